@@ -1,0 +1,1 @@
+"""LLVM's GlobalISel as a Python framework."""

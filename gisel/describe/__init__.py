@@ -1,0 +1,1 @@
+"""The words a target is written in."""

@@ -1,0 +1,38 @@
+"""What a pass is given besides its function. A pass is a function `run(function, context) -> None`."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from ..mir.function import Function
+    from ..mir.instruction import Instr
+    from .rule import Rule
+    from .target import Target
+
+
+class Tracer:
+    """Hears of each rule that a pass applies."""
+
+    def applying(self, rule: Rule, instr: Instr) -> None:
+        """`rule` is about to rewrite `instr`. It may still decline, and then `applied` is not called."""
+
+    def applied(self, rule: Rule, function: Function) -> None:
+        """The rewrite is complete: `function` should compute what it did before."""
+
+
+class Context:
+    """`options` holds the flags that steer passes, by their names on the command line, without dashes."""
+
+    def __init__(
+        self,
+        target: Target,
+        opt_level: int = 2,
+        options: Mapping[str, object] | None = None,
+        tracer: Tracer | None = None,
+    ) -> None:
+        self.target = target
+        self.opt_level = opt_level
+        self.options = dict(options or {})
+        self.tracer = tracer

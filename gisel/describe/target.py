@@ -1,0 +1,66 @@
+"""A target: its registers, opcodes and pipeline, and where to find the tables that each pass reads."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from ..mir.types import pointer
+from .opcodes import OpcodeTable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import TypeVar
+
+    from .registers import RegisterFile
+
+    Table = TypeVar("Table")
+
+
+class Target:
+    """Module names are relative to `package`.
+
+    `words` gives signatures their short names for banks and ranges. `pipelines` lists pass names for -O0 and for the
+    higher levels.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        package: str,
+        *,
+        data_layout: str,
+        pointer_bits: int,
+        function_alignment: int,
+        registers: RegisterFile,
+        words: Mapping[str, object],
+        opcodes: Sequence[str],
+        intrinsics: Sequence[str],
+        pipelines: tuple[Sequence[str], Sequence[str]],
+    ) -> None:
+        self.name = name
+        self.package = package
+        self.data_layout = data_layout
+        self.pointer_bits = pointer_bits
+        self.function_alignment = function_alignment
+        self.registers = registers
+        self.words = {"ptr": pointer(0, pointer_bits), **words}
+        self.opcodes = OpcodeTable(self, ["gisel.generic.opcodes", *opcodes])
+        self.intrinsics = OpcodeTable(self, [*intrinsics, "gisel.generic.intrinsics"])
+        self.pipelines = pipelines
+        self._tables: dict[str, object] = {}
+
+    def meaning_of(self, word: str) -> object:
+        """The type, bank, range or register class that a signature means by this word, if any."""
+        return self.words.get(word) or self.registers.classes.get(word.lower())
+
+    def table(self, module: str, kind: type[Table]) -> Table:
+        """What `build(target)` in the target's module of that name returns. It is imported and built on first use."""
+        if module not in self._tables:
+            self._tables[module] = import_module(f".{module}", self.package).build(self)
+        table = self._tables[module]
+        assert isinstance(table, kind), f"{self.package}.{module}.build must return a {kind.__name__}"
+        return table
+
+    def __repr__(self) -> str:
+        return f"<Target {self.name}>"

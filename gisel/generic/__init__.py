@@ -1,0 +1,1 @@
+"""What all targets share: the generic opcodes, and the means to build and inspect them."""

@@ -1,0 +1,371 @@
+"""The opcodes that every target has: LLVM's generic `G_*` ones, and pseudo instructions such as `COPY`."""
+
+from __future__ import annotations
+
+from ..describe.opcodes import opcode
+from ..mir.opcode import (
+    BARRIER,
+    BRANCH,
+    CALLS_INTRINSIC,
+    COMMUTES,
+    GENERIC,
+    LOADS,
+    META,
+    SIDE_EFFECTS,
+    STORES,
+    TERMINATOR,
+    VARIADIC,
+    Opcode,
+)
+
+_ALL: list[Opcode] = []
+
+
+def declarations(target: object) -> list[Opcode]:
+    return _ALL
+
+
+def _pseudo(name: str, signature: str, traits: int = 0) -> Opcode:
+    _ALL.append(opcode(name, signature, traits))
+    return _ALL[-1]
+
+
+def _generic(name: str, signature: str, traits: int = 0) -> Opcode:
+    return _pseudo(name, signature, traits | GENERIC)
+
+
+_UNARY = "dst:T0 = src:T0"
+_BINARY = "dst:T0 = lhs:T0 rhs:T0"
+_TERNARY = "dst:T0 = lhs:T0 rhs:T0 addend:T0"
+_CONVERSION = "dst:T0 = src:T1"
+_SHIFT = "dst:T0 = src:T0 amount:T1"
+_OVERFLOW = "dst:T0 carry_out:T1 = lhs:T0 rhs:T0"
+_CARRY = f"{_OVERFLOW} carry_in:T1"
+_FIXED_POINT = f"{_BINARY} scale:imm"
+_LOAD = "dst:T0 = address:T1"
+_INDEXED_LOAD = "dst:T0 next:T1 = base:T1 offset:T2 is_pre:imm"
+_ATOMIC = "old:T0 = address:T1 value:T0"
+_JUMP = TERMINATOR | BRANCH
+
+
+# Pseudo instructions
+COPY = _pseudo("COPY", "dst:reg = src:reg")
+PHI = _pseudo("PHI", "dst:reg =", VARIADIC)
+IMPLICIT_DEF = _pseudo("IMPLICIT_DEF", "dst:reg =")
+REG_SEQUENCE = _pseudo("REG_SEQUENCE", "dst:reg =", VARIADIC)
+INSERT_SUBREG = _pseudo("INSERT_SUBREG", "dst:reg = whole:reg part:reg index:any")
+EXTRACT_SUBREG = _pseudo("EXTRACT_SUBREG", "dst:reg = src:reg index:any")
+SUBREG_TO_REG = _pseudo("SUBREG_TO_REG", "dst:reg = rest:imm part:reg index:any")
+KILL = _pseudo("KILL", "", VARIADIC)
+BUNDLE = _pseudo("BUNDLE", "", VARIADIC)
+INLINEASM = _pseudo("INLINEASM", "", VARIADIC | SIDE_EFFECTS)
+FAKE_USE = _pseudo("FAKE_USE", "", VARIADIC | SIDE_EFFECTS)
+DBG_VALUE = _pseudo("DBG_VALUE", "", VARIADIC | META)
+DBG_VALUE_LIST = _pseudo("DBG_VALUE_LIST", "", VARIADIC | META)
+DBG_INSTR_REF = _pseudo("DBG_INSTR_REF", "", VARIADIC | META)
+DBG_PHI = _pseudo("DBG_PHI", "", VARIADIC | META)
+DBG_LABEL = _pseudo("DBG_LABEL", "", VARIADIC | META)
+CFI_INSTRUCTION = _pseudo("CFI_INSTRUCTION", "what:any", SIDE_EFFECTS)
+EH_LABEL = _pseudo("EH_LABEL", "what:any", SIDE_EFFECTS)
+LIFETIME_START = _pseudo("LIFETIME_START", "object:any", SIDE_EFFECTS)
+LIFETIME_END = _pseudo("LIFETIME_END", "object:any", SIDE_EFFECTS)
+MEMBARRIER = _pseudo("MEMBARRIER", "", SIDE_EFFECTS)
+
+# Values
+G_IMPLICIT_DEF = _generic("G_IMPLICIT_DEF", "dst:T0 =")
+G_CONSTANT = _generic("G_CONSTANT", "dst:T0 = value:int")
+G_FCONSTANT = _generic("G_FCONSTANT", "dst:T0 = value:float")
+G_FRAME_INDEX = _generic("G_FRAME_INDEX", "dst:T0 = object:stack")
+G_GLOBAL_VALUE = _generic("G_GLOBAL_VALUE", "dst:T0 = symbol:symbol")
+G_CONSTANT_POOL = _generic("G_CONSTANT_POOL", "dst:T0 = entry:table")
+G_JUMP_TABLE = _generic("G_JUMP_TABLE", "dst:T0 = entry:table")
+G_BLOCK_ADDR = _generic("G_BLOCK_ADDR", "dst:T0 = block:any")
+G_PHI = _generic("G_PHI", "dst:T0 =", VARIADIC)
+G_FREEZE = _generic("G_FREEZE", _UNARY)
+G_CONSTANT_FOLD_BARRIER = _generic("G_CONSTANT_FOLD_BARRIER", _UNARY)
+G_ASSERT_SEXT = _generic("G_ASSERT_SEXT", "dst:T0 = src:T0 bits:imm")
+G_ASSERT_ZEXT = _generic("G_ASSERT_ZEXT", "dst:T0 = src:T0 bits:imm")
+G_ASSERT_ALIGN = _generic("G_ASSERT_ALIGN", "dst:T0 = src:T0 alignment:imm")
+
+# Changes of type
+G_ANYEXT = _generic("G_ANYEXT", _CONVERSION)
+G_SEXT = _generic("G_SEXT", _CONVERSION)
+G_ZEXT = _generic("G_ZEXT", _CONVERSION)
+G_TRUNC = _generic("G_TRUNC", _CONVERSION)
+G_TRUNC_SSAT_S = _generic("G_TRUNC_SSAT_S", _CONVERSION)
+G_TRUNC_SSAT_U = _generic("G_TRUNC_SSAT_U", _CONVERSION)
+G_TRUNC_USAT_U = _generic("G_TRUNC_USAT_U", _CONVERSION)
+G_BITCAST = _generic("G_BITCAST", _CONVERSION)
+G_PTRTOINT = _generic("G_PTRTOINT", _CONVERSION)
+G_INTTOPTR = _generic("G_INTTOPTR", _CONVERSION)
+G_ADDRSPACE_CAST = _generic("G_ADDRSPACE_CAST", _CONVERSION)
+G_SEXT_INREG = _generic("G_SEXT_INREG", "dst:T0 = src:T0 bits:imm")
+G_MERGE_VALUES = _generic("G_MERGE_VALUES", "dst:T0 = parts:T1...")
+G_UNMERGE_VALUES = _generic("G_UNMERGE_VALUES", "parts:T0... = src:T1")
+G_EXTRACT = _generic("G_EXTRACT", "dst:T0 = src:T1 offset:imm")
+G_INSERT = _generic("G_INSERT", "dst:T0 = src:T0 part:T1 offset:imm")
+
+# Integers
+G_ADD = _generic("G_ADD", _BINARY, COMMUTES)
+G_MUL = _generic("G_MUL", _BINARY, COMMUTES)
+G_AND = _generic("G_AND", _BINARY, COMMUTES)
+G_OR = _generic("G_OR", _BINARY, COMMUTES)
+G_XOR = _generic("G_XOR", _BINARY, COMMUTES)
+G_SMIN = _generic("G_SMIN", _BINARY, COMMUTES)
+G_SMAX = _generic("G_SMAX", _BINARY, COMMUTES)
+G_UMIN = _generic("G_UMIN", _BINARY, COMMUTES)
+G_UMAX = _generic("G_UMAX", _BINARY, COMMUTES)
+G_UMULH = _generic("G_UMULH", _BINARY, COMMUTES)
+G_SMULH = _generic("G_SMULH", _BINARY, COMMUTES)
+G_UADDSAT = _generic("G_UADDSAT", _BINARY, COMMUTES)
+G_SADDSAT = _generic("G_SADDSAT", _BINARY, COMMUTES)
+G_ABDS = _generic("G_ABDS", _BINARY, COMMUTES)
+G_ABDU = _generic("G_ABDU", _BINARY, COMMUTES)
+G_UAVGFLOOR = _generic("G_UAVGFLOOR", _BINARY, COMMUTES)
+G_UAVGCEIL = _generic("G_UAVGCEIL", _BINARY, COMMUTES)
+G_SAVGFLOOR = _generic("G_SAVGFLOOR", _BINARY, COMMUTES)
+G_SAVGCEIL = _generic("G_SAVGCEIL", _BINARY, COMMUTES)
+G_SUB = _generic("G_SUB", _BINARY)
+G_SDIV = _generic("G_SDIV", _BINARY)
+G_UDIV = _generic("G_UDIV", _BINARY)
+G_SREM = _generic("G_SREM", _BINARY)
+G_UREM = _generic("G_UREM", _BINARY)
+G_USUBSAT = _generic("G_USUBSAT", _BINARY)
+G_SSUBSAT = _generic("G_SSUBSAT", _BINARY)
+G_SDIVREM = _generic("G_SDIVREM", "quotient:T0 remainder:T0 = lhs:T0 rhs:T0")
+G_UDIVREM = _generic("G_UDIVREM", "quotient:T0 remainder:T0 = lhs:T0 rhs:T0")
+G_UADDO = _generic("G_UADDO", _OVERFLOW, COMMUTES)
+G_SADDO = _generic("G_SADDO", _OVERFLOW, COMMUTES)
+G_UMULO = _generic("G_UMULO", _OVERFLOW, COMMUTES)
+G_SMULO = _generic("G_SMULO", _OVERFLOW, COMMUTES)
+G_USUBO = _generic("G_USUBO", _OVERFLOW)
+G_SSUBO = _generic("G_SSUBO", _OVERFLOW)
+G_UADDE = _generic("G_UADDE", _CARRY)
+G_SADDE = _generic("G_SADDE", _CARRY)
+G_USUBE = _generic("G_USUBE", _CARRY)
+G_SSUBE = _generic("G_SSUBE", _CARRY)
+G_SHL = _generic("G_SHL", _SHIFT)
+G_LSHR = _generic("G_LSHR", _SHIFT)
+G_ASHR = _generic("G_ASHR", _SHIFT)
+G_ROTL = _generic("G_ROTL", _SHIFT)
+G_ROTR = _generic("G_ROTR", _SHIFT)
+G_USHLSAT = _generic("G_USHLSAT", _SHIFT)
+G_SSHLSAT = _generic("G_SSHLSAT", _SHIFT)
+G_FSHL = _generic("G_FSHL", "dst:T0 = high:T0 low:T0 amount:T1")
+G_FSHR = _generic("G_FSHR", "dst:T0 = high:T0 low:T0 amount:T1")
+G_SBFX = _generic("G_SBFX", "dst:T0 = src:T0 position:T1 width:T1")
+G_UBFX = _generic("G_UBFX", "dst:T0 = src:T0 position:T1 width:T1")
+G_SMULFIX = _generic("G_SMULFIX", _FIXED_POINT)
+G_UMULFIX = _generic("G_UMULFIX", _FIXED_POINT)
+G_SMULFIXSAT = _generic("G_SMULFIXSAT", _FIXED_POINT)
+G_UMULFIXSAT = _generic("G_UMULFIXSAT", _FIXED_POINT)
+G_SDIVFIX = _generic("G_SDIVFIX", _FIXED_POINT)
+G_UDIVFIX = _generic("G_UDIVFIX", _FIXED_POINT)
+G_SDIVFIXSAT = _generic("G_SDIVFIXSAT", _FIXED_POINT)
+G_UDIVFIXSAT = _generic("G_UDIVFIXSAT", _FIXED_POINT)
+G_ABS = _generic("G_ABS", _UNARY)
+G_BSWAP = _generic("G_BSWAP", _UNARY)
+G_BITREVERSE = _generic("G_BITREVERSE", _UNARY)
+G_CTLZ = _generic("G_CTLZ", _CONVERSION)
+G_CTLZ_ZERO_UNDEF = _generic("G_CTLZ_ZERO_UNDEF", _CONVERSION)
+G_CTTZ = _generic("G_CTTZ", _CONVERSION)
+G_CTTZ_ZERO_UNDEF = _generic("G_CTTZ_ZERO_UNDEF", _CONVERSION)
+G_CTLS = _generic("G_CTLS", _CONVERSION)
+G_CTPOP = _generic("G_CTPOP", _CONVERSION)
+G_ICMP = _generic("G_ICMP", "dst:T0 = predicate:pred lhs:T1 rhs:T1")
+G_SCMP = _generic("G_SCMP", "dst:T0 = lhs:T1 rhs:T1")
+G_UCMP = _generic("G_UCMP", "dst:T0 = lhs:T1 rhs:T1")
+G_SELECT = _generic("G_SELECT", "dst:T0 = condition:T1 if_true:T0 if_false:T0")
+G_PTR_ADD = _generic("G_PTR_ADD", "dst:T0 = base:T0 offset:T1")
+G_PTRMASK = _generic("G_PTRMASK", "dst:T0 = base:T0 mask:T1")
+
+# Floats
+G_FADD = _generic("G_FADD", _BINARY, COMMUTES)
+G_FMUL = _generic("G_FMUL", _BINARY, COMMUTES)
+G_FMINNUM = _generic("G_FMINNUM", _BINARY, COMMUTES)
+G_FMAXNUM = _generic("G_FMAXNUM", _BINARY, COMMUTES)
+G_FMINNUM_IEEE = _generic("G_FMINNUM_IEEE", _BINARY, COMMUTES)
+G_FMAXNUM_IEEE = _generic("G_FMAXNUM_IEEE", _BINARY, COMMUTES)
+G_FMINIMUM = _generic("G_FMINIMUM", _BINARY, COMMUTES)
+G_FMAXIMUM = _generic("G_FMAXIMUM", _BINARY, COMMUTES)
+G_FMINIMUMNUM = _generic("G_FMINIMUMNUM", _BINARY, COMMUTES)
+G_FMAXIMUMNUM = _generic("G_FMAXIMUMNUM", _BINARY, COMMUTES)
+G_FSUB = _generic("G_FSUB", _BINARY)
+G_FDIV = _generic("G_FDIV", _BINARY)
+G_FREM = _generic("G_FREM", _BINARY)
+G_FPOW = _generic("G_FPOW", _BINARY)
+G_FATAN2 = _generic("G_FATAN2", _BINARY)
+G_FMA = _generic("G_FMA", _TERNARY)
+G_FMAD = _generic("G_FMAD", _TERNARY)
+G_FNEG = _generic("G_FNEG", _UNARY)
+G_FABS = _generic("G_FABS", _UNARY)
+G_FCANONICALIZE = _generic("G_FCANONICALIZE", _UNARY)
+G_FSQRT = _generic("G_FSQRT", _UNARY)
+G_FCEIL = _generic("G_FCEIL", _UNARY)
+G_FFLOOR = _generic("G_FFLOOR", _UNARY)
+G_FRINT = _generic("G_FRINT", _UNARY)
+G_FNEARBYINT = _generic("G_FNEARBYINT", _UNARY)
+G_INTRINSIC_TRUNC = _generic("G_INTRINSIC_TRUNC", _UNARY)
+G_INTRINSIC_ROUND = _generic("G_INTRINSIC_ROUND", _UNARY)
+G_INTRINSIC_ROUNDEVEN = _generic("G_INTRINSIC_ROUNDEVEN", _UNARY)
+G_FEXP = _generic("G_FEXP", _UNARY)
+G_FEXP2 = _generic("G_FEXP2", _UNARY)
+G_FEXP10 = _generic("G_FEXP10", _UNARY)
+G_FLOG = _generic("G_FLOG", _UNARY)
+G_FLOG2 = _generic("G_FLOG2", _UNARY)
+G_FLOG10 = _generic("G_FLOG10", _UNARY)
+G_FSIN = _generic("G_FSIN", _UNARY)
+G_FCOS = _generic("G_FCOS", _UNARY)
+G_FTAN = _generic("G_FTAN", _UNARY)
+G_FASIN = _generic("G_FASIN", _UNARY)
+G_FACOS = _generic("G_FACOS", _UNARY)
+G_FATAN = _generic("G_FATAN", _UNARY)
+G_FSINH = _generic("G_FSINH", _UNARY)
+G_FCOSH = _generic("G_FCOSH", _UNARY)
+G_FTANH = _generic("G_FTANH", _UNARY)
+G_FSINCOS = _generic("G_FSINCOS", "sine:T0 cosine:T0 = src:T0")
+G_FMODF = _generic("G_FMODF", "fraction:T0 whole:T0 = src:T0")
+G_FFREXP = _generic("G_FFREXP", "fraction:T0 exponent:T1 = src:T0")
+G_FPOWI = _generic("G_FPOWI", "dst:T0 = src:T0 exponent:T1")
+G_FLDEXP = _generic("G_FLDEXP", "dst:T0 = src:T0 exponent:T1")
+G_FCOPYSIGN = _generic("G_FCOPYSIGN", "dst:T0 = magnitude:T0 sign:T1")
+G_FPEXT = _generic("G_FPEXT", _CONVERSION)
+G_FPTRUNC = _generic("G_FPTRUNC", _CONVERSION)
+G_FPTOSI = _generic("G_FPTOSI", _CONVERSION)
+G_FPTOUI = _generic("G_FPTOUI", _CONVERSION)
+G_FPTOSI_SAT = _generic("G_FPTOSI_SAT", _CONVERSION)
+G_FPTOUI_SAT = _generic("G_FPTOUI_SAT", _CONVERSION)
+G_SITOFP = _generic("G_SITOFP", _CONVERSION)
+G_UITOFP = _generic("G_UITOFP", _CONVERSION)
+G_LROUND = _generic("G_LROUND", _CONVERSION)
+G_LLROUND = _generic("G_LLROUND", _CONVERSION)
+G_INTRINSIC_LRINT = _generic("G_INTRINSIC_LRINT", _CONVERSION)
+G_INTRINSIC_LLRINT = _generic("G_INTRINSIC_LLRINT", _CONVERSION)
+G_INTRINSIC_FPTRUNC_ROUND = _generic("G_INTRINSIC_FPTRUNC_ROUND", "dst:T0 = src:T1 mode:imm")
+G_FCMP = _generic("G_FCMP", "dst:T0 = predicate:pred lhs:T1 rhs:T1")
+G_IS_FPCLASS = _generic("G_IS_FPCLASS", "dst:T0 = src:T1 classes:imm")
+
+# Floats that heed the floating-point environment
+G_STRICT_FADD = _generic("G_STRICT_FADD", _BINARY, SIDE_EFFECTS)
+G_STRICT_FSUB = _generic("G_STRICT_FSUB", _BINARY, SIDE_EFFECTS)
+G_STRICT_FMUL = _generic("G_STRICT_FMUL", _BINARY, SIDE_EFFECTS)
+G_STRICT_FDIV = _generic("G_STRICT_FDIV", _BINARY, SIDE_EFFECTS)
+G_STRICT_FREM = _generic("G_STRICT_FREM", _BINARY, SIDE_EFFECTS)
+G_STRICT_FMA = _generic("G_STRICT_FMA", _TERNARY, SIDE_EFFECTS)
+G_STRICT_FSQRT = _generic("G_STRICT_FSQRT", _UNARY, SIDE_EFFECTS)
+G_STRICT_FLDEXP = _generic("G_STRICT_FLDEXP", "dst:T0 = src:T0 exponent:T1", SIDE_EFFECTS)
+G_GET_FPENV = _generic("G_GET_FPENV", "dst:T0 =", SIDE_EFFECTS)
+G_GET_FPMODE = _generic("G_GET_FPMODE", "dst:T0 =", SIDE_EFFECTS)
+G_GET_ROUNDING = _generic("G_GET_ROUNDING", "dst:T0 =", SIDE_EFFECTS)
+G_SET_FPENV = _generic("G_SET_FPENV", "src:T0", SIDE_EFFECTS)
+G_SET_FPMODE = _generic("G_SET_FPMODE", "src:T0", SIDE_EFFECTS)
+G_SET_ROUNDING = _generic("G_SET_ROUNDING", "src:T0", SIDE_EFFECTS)
+G_RESET_FPENV = _generic("G_RESET_FPENV", "", SIDE_EFFECTS)
+G_RESET_FPMODE = _generic("G_RESET_FPMODE", "", SIDE_EFFECTS)
+
+# Vectors
+G_BUILD_VECTOR = _generic("G_BUILD_VECTOR", "dst:T0 = parts:T1...")
+G_BUILD_VECTOR_TRUNC = _generic("G_BUILD_VECTOR_TRUNC", "dst:T0 = parts:T1...")
+G_CONCAT_VECTORS = _generic("G_CONCAT_VECTORS", "dst:T0 = parts:T1...")
+G_SPLAT_VECTOR = _generic("G_SPLAT_VECTOR", _CONVERSION)
+G_STEP_VECTOR = _generic("G_STEP_VECTOR", "dst:T0 = step:int")
+G_VSCALE = _generic("G_VSCALE", "dst:T0 = factor:int")
+G_EXTRACT_VECTOR_ELT = _generic("G_EXTRACT_VECTOR_ELT", "dst:T0 = vector:T1 index:T2")
+G_INSERT_VECTOR_ELT = _generic("G_INSERT_VECTOR_ELT", "dst:T0 = vector:T0 element:T1 index:T2")
+G_EXTRACT_SUBVECTOR = _generic("G_EXTRACT_SUBVECTOR", "dst:T0 = vector:T1 index:imm")
+G_INSERT_SUBVECTOR = _generic("G_INSERT_SUBVECTOR", "dst:T0 = vector:T0 part:T1 index:imm")
+G_SHUFFLE_VECTOR = _generic("G_SHUFFLE_VECTOR", "dst:T0 = lhs:T1 rhs:T1 mask:mask")
+G_VECTOR_COMPRESS = _generic("G_VECTOR_COMPRESS", "dst:T0 = vector:T0 mask:T1 passthrough:T0")
+G_VECREDUCE_ADD = _generic("G_VECREDUCE_ADD", _CONVERSION)
+G_VECREDUCE_MUL = _generic("G_VECREDUCE_MUL", _CONVERSION)
+G_VECREDUCE_AND = _generic("G_VECREDUCE_AND", _CONVERSION)
+G_VECREDUCE_OR = _generic("G_VECREDUCE_OR", _CONVERSION)
+G_VECREDUCE_XOR = _generic("G_VECREDUCE_XOR", _CONVERSION)
+G_VECREDUCE_SMAX = _generic("G_VECREDUCE_SMAX", _CONVERSION)
+G_VECREDUCE_SMIN = _generic("G_VECREDUCE_SMIN", _CONVERSION)
+G_VECREDUCE_UMAX = _generic("G_VECREDUCE_UMAX", _CONVERSION)
+G_VECREDUCE_UMIN = _generic("G_VECREDUCE_UMIN", _CONVERSION)
+G_VECREDUCE_FADD = _generic("G_VECREDUCE_FADD", _CONVERSION)
+G_VECREDUCE_FMUL = _generic("G_VECREDUCE_FMUL", _CONVERSION)
+G_VECREDUCE_FMAX = _generic("G_VECREDUCE_FMAX", _CONVERSION)
+G_VECREDUCE_FMIN = _generic("G_VECREDUCE_FMIN", _CONVERSION)
+G_VECREDUCE_FMAXIMUM = _generic("G_VECREDUCE_FMAXIMUM", _CONVERSION)
+G_VECREDUCE_FMINIMUM = _generic("G_VECREDUCE_FMINIMUM", _CONVERSION)
+G_VECREDUCE_SEQ_FADD = _generic("G_VECREDUCE_SEQ_FADD", "dst:T0 = start:T1 src:T2")
+G_VECREDUCE_SEQ_FMUL = _generic("G_VECREDUCE_SEQ_FMUL", "dst:T0 = start:T1 src:T2")
+
+# Memory
+G_LOAD = _generic("G_LOAD", _LOAD, LOADS)
+G_SEXTLOAD = _generic("G_SEXTLOAD", _LOAD, LOADS)
+G_ZEXTLOAD = _generic("G_ZEXTLOAD", _LOAD, LOADS)
+G_STORE = _generic("G_STORE", "value:T0 address:T1", STORES)
+G_INDEXED_LOAD = _generic("G_INDEXED_LOAD", _INDEXED_LOAD, LOADS)
+G_INDEXED_SEXTLOAD = _generic("G_INDEXED_SEXTLOAD", _INDEXED_LOAD, LOADS)
+G_INDEXED_ZEXTLOAD = _generic("G_INDEXED_ZEXTLOAD", _INDEXED_LOAD, LOADS)
+G_INDEXED_STORE = _generic("G_INDEXED_STORE", "next:T0 = value:T1 base:T0 offset:T2 is_pre:imm", STORES)
+G_MEMCPY = _generic("G_MEMCPY", "dst:T0 src:T1 size:T2 is_tail:imm", LOADS | STORES)
+G_MEMMOVE = _generic("G_MEMMOVE", "dst:T0 src:T1 size:T2 is_tail:imm", LOADS | STORES)
+G_MEMCPY_INLINE = _generic("G_MEMCPY_INLINE", "dst:T0 src:T1 size:T2", LOADS | STORES)
+G_MEMSET = _generic("G_MEMSET", "dst:T0 value:T1 size:T2 is_tail:imm", STORES)
+G_BZERO = _generic("G_BZERO", "dst:T0 size:T1 is_tail:imm", STORES)
+G_PREFETCH = _generic("G_PREFETCH", "address:T0 is_write:imm locality:imm cache:imm", SIDE_EFFECTS)
+G_DYN_STACKALLOC = _generic("G_DYN_STACKALLOC", "dst:T0 = size:T1 alignment:imm", SIDE_EFFECTS)
+G_STACKSAVE = _generic("G_STACKSAVE", "dst:T0 =", SIDE_EFFECTS)
+G_STACKRESTORE = _generic("G_STACKRESTORE", "src:T0", SIDE_EFFECTS)
+G_VASTART = _generic("G_VASTART", "list:T0", STORES | SIDE_EFFECTS)
+G_VAARG = _generic("G_VAARG", "dst:T0 = list:T1 alignment:imm", LOADS | STORES | SIDE_EFFECTS)
+
+# Atomics
+G_FENCE = _generic("G_FENCE", "ordering:imm scope:imm", SIDE_EFFECTS)
+G_ATOMIC_CMPXCHG = _generic("G_ATOMIC_CMPXCHG", "old:T0 = address:T1 expected:T0 value:T0", LOADS | STORES)
+G_ATOMIC_CMPXCHG_WITH_SUCCESS = _generic(
+    "G_ATOMIC_CMPXCHG_WITH_SUCCESS", "old:T0 success:T1 = address:T2 expected:T0 value:T0", LOADS | STORES
+)
+G_ATOMICRMW_XCHG = _generic("G_ATOMICRMW_XCHG", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_ADD = _generic("G_ATOMICRMW_ADD", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_SUB = _generic("G_ATOMICRMW_SUB", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_AND = _generic("G_ATOMICRMW_AND", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_NAND = _generic("G_ATOMICRMW_NAND", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_OR = _generic("G_ATOMICRMW_OR", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_XOR = _generic("G_ATOMICRMW_XOR", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_MAX = _generic("G_ATOMICRMW_MAX", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_MIN = _generic("G_ATOMICRMW_MIN", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_UMAX = _generic("G_ATOMICRMW_UMAX", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_UMIN = _generic("G_ATOMICRMW_UMIN", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_FADD = _generic("G_ATOMICRMW_FADD", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_FSUB = _generic("G_ATOMICRMW_FSUB", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_FMAX = _generic("G_ATOMICRMW_FMAX", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_FMIN = _generic("G_ATOMICRMW_FMIN", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_FMAXIMUM = _generic("G_ATOMICRMW_FMAXIMUM", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_FMINIMUM = _generic("G_ATOMICRMW_FMINIMUM", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_UINC_WRAP = _generic("G_ATOMICRMW_UINC_WRAP", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_UDEC_WRAP = _generic("G_ATOMICRMW_UDEC_WRAP", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_USUB_COND = _generic("G_ATOMICRMW_USUB_COND", _ATOMIC, LOADS | STORES)
+G_ATOMICRMW_USUB_SAT = _generic("G_ATOMICRMW_USUB_SAT", _ATOMIC, LOADS | STORES)
+
+# Control flow
+G_BR = _generic("G_BR", "target:block", _JUMP | BARRIER)
+G_BRCOND = _generic("G_BRCOND", "condition:T0 target:block", _JUMP)
+G_BRINDIRECT = _generic("G_BRINDIRECT", "address:T0", _JUMP | BARRIER)
+G_BRJT = _generic("G_BRJT", "base:T0 table:table index:T1", _JUMP | BARRIER)
+G_INVOKE_REGION_START = _generic("G_INVOKE_REGION_START", "", TERMINATOR | SIDE_EFFECTS)
+G_TRAP = _generic("G_TRAP", "", SIDE_EFFECTS)
+G_DEBUGTRAP = _generic("G_DEBUGTRAP", "", SIDE_EFFECTS)
+G_UBSANTRAP = _generic("G_UBSANTRAP", "kind:imm", SIDE_EFFECTS)
+
+# The machine's state, and intrinsics
+G_READCYCLECOUNTER = _generic("G_READCYCLECOUNTER", "dst:T0 =", SIDE_EFFECTS)
+G_READSTEADYCOUNTER = _generic("G_READSTEADYCOUNTER", "dst:T0 =", SIDE_EFFECTS)
+G_READ_REGISTER = _generic("G_READ_REGISTER", "dst:T0 = register:any", SIDE_EFFECTS)
+G_WRITE_REGISTER = _generic("G_WRITE_REGISTER", "register:any value:T0", SIDE_EFFECTS)
+G_PTRAUTH_GLOBAL_VALUE = _generic("G_PTRAUTH_GLOBAL_VALUE", "dst:T0 = address:T0 key:imm discriminator:T1 constant:imm")
+G_INTRINSIC = _generic("G_INTRINSIC", "callee:intrinsic", CALLS_INTRINSIC | VARIADIC)
+G_INTRINSIC_CONVERGENT = _generic("G_INTRINSIC_CONVERGENT", "callee:intrinsic", CALLS_INTRINSIC | VARIADIC)
+G_INTRINSIC_W_SIDE_EFFECTS = _generic(
+    "G_INTRINSIC_W_SIDE_EFFECTS", "callee:intrinsic", CALLS_INTRINSIC | VARIADIC | LOADS | STORES | SIDE_EFFECTS
+)
+G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS = _generic(
+    "G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS",
+    "callee:intrinsic",
+    CALLS_INTRINSIC | VARIADIC | LOADS | STORES | SIDE_EFFECTS,
+)

@@ -1,0 +1,1 @@
+"""Machine IR: its data structure, reader and printer."""

@@ -1,0 +1,89 @@
+"""Functions and the modules that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..errors import Error, Source
+from .block import Block
+from .instruction import Instr, Listener
+from .memory import StackObject
+from .registers import PhysReg, Reg
+from .types import Type
+
+
+class Module:
+    """One input file. `ir` is the text of its embedded IR module, or "" when it has none."""
+
+    def __init__(self, source: Source, triple: str = "", ir: str = "") -> None:
+        self.source = source
+        self.triple = triple
+        self.ir = ir
+        self.functions: list[Function] = []
+
+
+class Function:
+    """`properties` holds the names of the true ones among MIR's flags, such as "legalized"."""
+
+    def __init__(self, module: Module, name: str, line: int = 0) -> None:
+        self.module = module
+        self.name = name
+        self.line = line
+        self.properties: set[str] = set()
+        self.blocks: list[Block] = []
+        self.regs: list[Reg] = []
+        self.live_ins: list[tuple[PhysReg, Reg | None]] = []
+        self.stack: list[StackObject] = []
+        self.fixed_stack: list[StackObject] = []
+        self.frame_info: dict[str, str] = {}
+        self.jump_tables: list[list[Block]] = []
+        self.listener: Listener | None = None
+
+    def new_reg(self, type: Type, name: str = "") -> Reg:
+        reg = Reg(len(self.regs), type, name)
+        self.regs.append(reg)
+        return reg
+
+    def new_reg_like(self, model: Reg) -> Reg:
+        reg = self.new_reg(model.type)
+        reg.bank = model.bank
+        reg.regclass = model.regclass
+        return reg
+
+    def new_block(self, name: str = "") -> Block:
+        block = Block(self, len(self.blocks), name)
+        self.blocks.append(block)
+        return block
+
+    def new_stack_object(self, size: int, alignment: int) -> StackObject:
+        created = StackObject(len(self.stack), size, alignment)
+        self.stack.append(created)
+        return created
+
+    def instructions(self) -> list[Instr]:
+        return [instr for block in self.blocks for instr in block.instructions()]
+
+    def post_order(self) -> list[Block]:
+        """The blocks that the entry reaches, each after its successors but for those of back edges."""
+        order: list[Block] = []
+        seen = set(self.blocks[:1])
+        path = [(block, 0) for block in self.blocks[:1]]
+        while path:
+            block, visited = path.pop()
+            if visited == len(block.successors):
+                order.append(block)
+                continue
+            path.append((block, visited + 1))
+            successor = block.successors[visited]
+            if successor not in seen:
+                seen.add(successor)
+                path.append((successor, 0))
+        return order
+
+    def error(self, message: str, instr: Instr | None = None, notes: Sequence[str] = ()) -> Error:
+        """An error that points at the input line which `instr` came from."""
+        line = instr.line if instr is not None and instr.line else self.line
+        return Error(message, self.module.source, line, 0, notes)
+
+    def __repr__(self) -> str:
+        return f"<Function {self.name}>"

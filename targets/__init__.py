@@ -1,0 +1,1 @@
+"""The built-in targets: data and rules, no engines."""

@@ -1,0 +1,1 @@
+"""What AIE2P and AIE2PS share."""
