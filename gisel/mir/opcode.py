@@ -30,6 +30,8 @@ INTRINSIC: Final = 2048
 CALLS_INTRINSIC: Final = 4096
 META: Final = 8192
 """It emits no code and its reads keep no value alive, as with `DBG_VALUE`."""
+HIDDEN_STATE: Final = 16384
+"""What it loads or stores is only the machine's hidden state, such as control registers."""
 
 
 class ImmRange:
