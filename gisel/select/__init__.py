@@ -1,0 +1,1 @@
+"""Instruction selection: the pattern language, and the engine that applies tables of patterns."""

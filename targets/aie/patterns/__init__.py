@@ -1,0 +1,1 @@
+"""The selection patterns that both cores share. They spell names as AIE2P does."""

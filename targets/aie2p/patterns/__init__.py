@@ -1,0 +1,15 @@
+"""AIE2P's selection patterns."""
+
+from gisel.describe.target import Target
+from gisel.select.table import PatternTable
+
+_MODULES = (
+    "..aie.patterns.scalar",
+    "..aie.patterns.scalar_memory",
+    ".patterns.fifo_loads",
+    ".patterns.block_float",
+)
+
+
+def build(target: Target) -> PatternTable:
+    return PatternTable(target, _MODULES, "llvm.aie2p.")
