@@ -1,0 +1,6 @@
+"""`python -m gisel`."""
+
+from .cli import entry
+
+if __name__ == "__main__":
+    entry()

@@ -1,0 +1,52 @@
+"""The command line. A command is a module here with `main(arguments) -> exit status`."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from importlib import import_module
+
+from ..errors import Error
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+# A first argument that names a row runs the module of that name (with `_` for `-`). Anything else goes to `llc`.
+COMMANDS: dict[str, str] = {
+    "llc": "run passes on a MIR file (the default command)",
+}
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # What a shell reports for SIGINT and SIGPIPE.
+
+
+def main(arguments: Sequence[str]) -> int:
+    name, *rest = arguments if arguments and arguments[0] in COMMANDS else ["llc", *arguments]
+    try:
+        status: int = import_module(f".{name.replace('-', '_')}", __name__).main(rest)
+        sys.stdout.flush()
+    except Error as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output again when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return _PIPE_CLOSED
+    except Exception as failure:
+        from ..pipeline import internal_error
+
+        print(internal_error(failure, f"in the command '{name}'"), file=sys.stderr)
+        return 1
+    return status
+
+
+def entry() -> None:
+    """The whole process. Only here is the collector tuned, because that affects all of it."""
+    # A function is one large cycle that lives until it is printed, so frequent collections would free nothing.
+    gc.set_threshold(2_000_000)
+    status = main(sys.argv[1:])
+    gc.freeze()  # Spares the collection at exit.
+    sys.exit(status)

@@ -1,0 +1,108 @@
+"""Parses a table of flags by LLVM's conventions, and prints its help."""
+
+from __future__ import annotations
+
+from ..errors import Error, did_you_mean
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+# The kinds of flag. A LIST splits at commas, a REPEATED one does not, and both add up when given again.
+SWITCH, TEXT, NUMBER, LIST, REPEATED = "", "TEXT", "N", "A,B", "TEXT..."
+
+_TRUTH = {"": True, "1": True, "true": True, "0": False, "false": False}
+
+
+class Flag:
+    """`value` names the value in the help. A `joined` flag takes its value without a separator, as in `-O2`."""
+
+    def __init__(
+        self, name: str, kind: str, help: str, *, value: str = "", choices: Sequence[str] = (), joined: bool = False
+    ) -> None:
+        self.name = name
+        self.kind = kind
+        self.help = help
+        self.value = value or "|".join(choices) or kind
+        self.choices = choices
+        self.joined = joined
+
+    def usage(self) -> str:
+        return f"-{self.name}{'' if self.joined or self.kind == SWITCH else '='}{self.value}"
+
+    def convert(self, text: str) -> object:
+        if self.kind == SWITCH:
+            if text.lower() not in _TRUTH:
+                raise Error(f"-{self.name} takes true or false, not '{text}'")
+            return _TRUTH[text.lower()]
+        if self.choices and text not in self.choices:
+            raise Error(f"-{self.name} takes one of {', '.join(self.choices)}, not '{text}'")
+        if self.kind == NUMBER:
+            try:
+                return int(text)
+            except ValueError:
+                raise Error(f"-{self.name} takes a whole number, not '{text}'") from None
+        return text
+
+
+class Arguments:
+    """A parsed command line. `values` holds only the flags that were given; the last of a single flag wins."""
+
+    def __init__(self, flags: Sequence[Flag], words: Sequence[str]) -> None:
+        self.files: list[str] = []
+        self.values: dict[str, object] = {}
+        by_name = {flag.name: flag for flag in flags}
+        remaining = iter(words)
+        for word in remaining:
+            if word == "--":
+                self.files.extend(remaining)
+            elif word == "-" or not word.startswith("-"):
+                self.files.append(word)
+            else:
+                flag, text = _look_up(word, by_name)
+                if text is None:
+                    text = "" if flag.kind == SWITCH else next(remaining, None)
+                if text is None:
+                    raise Error(f"-{flag.name} needs a value: {flag.usage()}")
+                self._record(flag, text)
+
+    def _record(self, flag: Flag, text: str) -> None:
+        if flag.kind in (LIST, REPEATED):
+            self.values[flag.name] = self.items(flag.name) + (text.split(",") if flag.kind == LIST else [text])
+        else:
+            self.values[flag.name] = flag.convert(text)
+
+    def switch(self, name: str) -> bool:
+        return bool(self.values.get(name))
+
+    def text(self, name: str, default: str = "") -> str:
+        return str(self.values.get(name, default))
+
+    def number(self, name: str, default: int) -> int:
+        value = self.values.get(name)
+        return value if isinstance(value, int) else default
+
+    def items(self, name: str) -> list[str]:
+        value = self.values.get(name)
+        return value if isinstance(value, list) else []
+
+
+def _look_up(word: str, flags: Mapping[str, Flag]) -> tuple[Flag, str | None]:
+    """The flag that a word names, and the value that it carries, if any."""
+    name, equals, text = word.removeprefix("-").removeprefix("-").partition("=")
+    if name in flags:
+        return flags[name], text if equals else None
+    for flag in flags.values():
+        if flag.joined and name.startswith(flag.name):
+            return flag, name.removeprefix(flag.name)
+    hint = did_you_mean(f"-{name}", (f"-{known}" for known in flags))
+    raise Error(f"unknown flag '{word}'{hint}", notes=["--help lists the flags"])
+
+
+def help_text(usage: str, sections: Mapping[str, Sequence[Flag] | Mapping[str, str]]) -> str:
+    """A section is a table of flags, or of names and what they do."""
+    lines = [f"usage: {usage}"]
+    for title, section in sections.items():
+        rows = section.items() if hasattr(section, "items") else [(flag.usage(), flag.help) for flag in section]
+        lines += ["", f"{title}:", *(f"  {name:<33} {help}" for name, help in rows)]
+    return "\n".join(lines)

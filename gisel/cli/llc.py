@@ -1,0 +1,102 @@
+"""The default command, which stands in for `llc`: MIR in, passes, MIR out."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from time import perf_counter
+
+from .. import __version__
+from ..errors import Error
+from ..inputs import Input
+from ..mir import instruction
+from ..mir.write import print_function, print_module_header
+from ..registry import PASSES, VERIFIER, target_names
+from . import COMMANDS, options
+from .flags import SWITCH, TEXT, Arguments, Flag, help_text
+from .output import write_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    from ..pipeline import Pipeline
+
+FLAGS = [
+    Flag("o", TEXT, "the output file (default: standard output)", value="FILE"),
+    Flag("simplify-mir", SWITCH, "leave out what a reader can infer"),
+    Flag("time-passes", SWITCH, "print the time of each pass to standard error"),
+    Flag("version", SWITCH, "show the version, the targets and whether the core is compiled"),
+]
+
+# Finished functions are collected once this many objects have piled up: about 5 MB.
+_COLLECT_AFTER = 50_000
+
+
+def main(words: Sequence[str]) -> int:
+    arguments = Arguments([*FLAGS, *options.LLC_FLAGS], words)
+    if options.wants_help(arguments):
+        print(_help())
+        return 0
+    if arguments.switch("version"):
+        print(_version())
+        return 0
+    started = perf_counter()
+    opened = options.open_input(arguments, options.only_file(arguments))
+    pipeline = options.build_pipeline(arguments, opened.target)
+    if list(pipeline.passes) == [VERIFIER]:
+        if not _verify_all(opened, pipeline):
+            return 1
+        opened = Input(opened.module.source, opened.target.name)
+        pipeline.passes = []
+    # As with llc, nothing is written unless every function gets through. Text is small beside the functions.
+    write_text(arguments.text("o", "-"), _compile(opened, pipeline, arguments.switch("simplify-mir")))
+    if arguments.switch("time-passes"):
+        print(_timing_report(pipeline.seconds, perf_counter() - started), file=sys.stderr)
+    return 0
+
+
+def _compile(opened: Input, pipeline: Pipeline, simplify: bool) -> list[str]:
+    pieces = [print_module_header(opened.module, opened.target, opened.function_names)]
+    for function in opened.functions():
+        pipeline.run(function)
+        pieces.append(print_function(function, simplify))
+        del function
+        if gc.get_count()[0] > _COLLECT_AFTER and len(pieces) <= len(opened.function_names):
+            gc.collect()
+    return pieces
+
+
+def _verify_all(opened: Input, pipeline: Pipeline) -> bool:
+    """Goes on past a bad function, so that one run reports them all."""
+    all_good = True
+    for function in opened.functions():
+        try:
+            pipeline.verify(function)
+        except Error as error:
+            print(error, file=sys.stderr)
+            all_good = False
+    return all_good
+
+
+def _timing_report(passes: Mapping[str, float], total: float) -> str:
+    rows = {**passes, "Reading and printing": total - sum(passes.values()), "Total": total}
+    lines = [f"  {seconds:9.4f} s ({seconds / total:6.1%})  {title}" for title, seconds in rows.items()]
+    return "\n".join(["Pass execution timing report", *lines])
+
+
+def _version() -> str:
+    core = "not compiled" if instruction.__file__.endswith(".py") else "compiled with mypyc"
+    return f"gisel {__version__} ({core})\ntargets: {', '.join(target_names())}"
+
+
+def _help() -> str:
+    return help_text(
+        "gisel [command] [flags] [FILE.mir]\n\nFlags take one dash or two, and a value after '=' or a space.",
+        {
+            "commands": COMMANDS,
+            "flags": [*FLAGS, *options.HELP_FLAGS, *options.PIPELINE_FLAGS, *options.PASS_FLAGS],
+            "accepted without effect": options.IGNORED_FLAGS,
+            "passes": {name: each.title for name, each in PASSES.items()},
+        },
+    )

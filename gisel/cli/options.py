@@ -1,0 +1,113 @@
+"""`llc`'s flags, and the input and pipeline that they ask for. Every command that runs passes shares them."""
+
+from __future__ import annotations
+
+import sys
+
+from ..describe.context import Context
+from ..errors import Error
+from ..inputs import Input, read_source
+from ..pipeline import Pipeline, named_passes, standard_passes
+from .flags import LIST, NUMBER, SWITCH, TEXT, Flag
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..describe.target import Target
+    from ..registry import Pass
+    from .flags import Arguments
+
+HELP_FLAGS = [
+    Flag("help", SWITCH, "show this help"),
+    Flag("h", SWITCH, "the same as -help"),
+]
+
+PIPELINE_FLAGS = [
+    Flag("mtriple", TEXT, "the target (default: the file's own triple, else aie2p)", value="TRIPLE"),
+    Flag("march", TEXT, "the target; outranks -mtriple", value="NAME"),
+    Flag("O", NUMBER, "the optimization level (default: 2)", choices=("0", "1", "2", "3"), joined=True),
+    Flag("run-pass", LIST, "run just these passes, in this order; 'none' only reads and prints"),
+    Flag("start-before", TEXT, "start the pipeline with this pass", value="PASS"),
+    Flag("start-after", TEXT, "start the pipeline after this pass", value="PASS"),
+    Flag("stop-before", TEXT, "stop the pipeline before this pass", value="PASS"),
+    Flag("stop-after", TEXT, "stop the pipeline after this pass", value="PASS"),
+    Flag("verify-machineinstrs", SWITCH, "verify after each pass (the input is always verified)"),
+    Flag("global-isel-abort", NUMBER, "when a pass fails: 1 stop, 0 mark failedISel, 2 also warn", choices=("0", "1", "2")),
+    Flag("print-before", LIST, "print each function to standard error before these passes"),
+    Flag("print-after", LIST, "print each function to standard error after these passes"),
+    Flag("print-before-all", SWITCH, "print before every pass"),
+    Flag("print-after-all", SWITCH, "print after every pass"),
+    Flag("x", TEXT, "the input's language", choices=("mir",)),
+]  # fmt: skip
+
+# Passes find these in `Context.options`.
+PASS_FLAGS = [
+    Flag("mattr", LIST, "target features, such as +a,-b; the built-in targets have none"),
+    Flag("regbankselect-fast", SWITCH, "give each instruction its default banks"),
+    Flag("regbankselect-greedy", SWITCH, "give each instruction its cheapest banks"),
+]
+
+IGNORED_FLAGS = [
+    Flag("global-isel", SWITCH, "there is no other instruction selector"),
+    Flag("mcpu", TEXT, "each target has one processor", value="NAME"),
+    Flag("issue-limit", NUMBER, "steers scheduling, which comes after these passes"),
+    Flag("relocation-model", TEXT, "addresses are always absolute", choices=("static",)),
+    Flag("disable-gisel-legality-check", SWITCH, "a pass does not ask whether its input is legal"),
+    Flag("disable-verify", SWITCH, "an embedded IR module is never verified"),
+    Flag("pass-remarks-missed", TEXT, "use -global-isel-abort=2 to see what failed", value="REGEX"),
+]
+
+LLC_FLAGS = [*HELP_FLAGS, *PIPELINE_FLAGS, *PASS_FLAGS, *IGNORED_FLAGS]
+
+_LIMITS = ("start-before", "start-after", "stop-before", "stop-after")
+
+
+def wants_help(arguments: Arguments) -> bool:
+    return any(arguments.switch(flag.name) for flag in HELP_FLAGS)
+
+
+def only_file(arguments: Arguments) -> str:
+    if len(arguments.files) > 1:
+        raise Error(f"expected one input file, but got {len(arguments.files)}: {', '.join(arguments.files)}")
+    return arguments.files[0] if arguments.files else "-"
+
+
+def triple(arguments: Arguments) -> str:
+    return arguments.text("march") or arguments.text("mtriple")
+
+
+def open_input(arguments: Arguments, path: str) -> Input:
+    return Input(read_source(path), triple(arguments))
+
+
+def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
+    options = {flag.name: arguments.values[flag.name] for flag in PASS_FLAGS if flag.name in arguments.values}
+    context = Context(target, arguments.number("O", 2), options)
+    passes = _chosen_passes(arguments, context)
+
+    def printed(flag: str) -> list[Pass]:
+        return passes if arguments.switch(f"{flag}-all") else named_passes(arguments.items(flag), target)
+
+    return Pipeline(
+        context,
+        passes,
+        verify_each=arguments.switch("verify-machineinstrs"),
+        print_before=printed("print-before"),
+        print_after=printed("print-after"),
+        on_failure=(_stay_quiet, None, _warn)[arguments.number("global-isel-abort", 1)],
+    )
+
+
+def _chosen_passes(arguments: Arguments, context: Context) -> list[Pass]:
+    if not arguments.items("run-pass"):
+        return standard_passes(context, *map(arguments.text, _LIMITS))
+    for limit in filter(arguments.text, _LIMITS):
+        raise Error(f"-run-pass cannot be used with -{limit}")
+    return named_passes(arguments.items("run-pass"), context.target)
+
+
+def _stay_quiet(error: Error) -> None:
+    """The function's "failedISel" is the only sign."""
+
+
+def _warn(error: Error) -> None:
+    print(str(error).replace(": error: ", ": warning: ", 1), file=sys.stderr)

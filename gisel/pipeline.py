@@ -1,0 +1,131 @@
+"""Chooses passes and runs them on a function."""
+
+from __future__ import annotations
+
+import os
+import sys
+from time import perf_counter
+
+from .errors import Error
+from .mir.write import print_function
+from .registry import VERIFIER, find_pass
+from .verify import verify
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Sequence
+
+    from .describe.context import Context
+    from .describe.target import Target
+    from .mir.function import Function
+    from .registry import Pass
+
+TRACEBACK_VARIABLE = "GISEL_TRACEBACK"
+
+
+def named_passes(names: Sequence[str], target: Target) -> list[Pass]:
+    return [find_pass(name, target) for name in names if name != "none"]
+
+
+def standard_passes(
+    context: Context, start_before: str = "", start_after: str = "", stop_before: str = "", stop_after: str = ""
+) -> list[Pass]:
+    """The target's pipeline for the optimization level, or the part of it between two passes."""
+    target = context.target
+    passes = named_passes(target.pipelines[context.opt_level > 0], target)
+
+    def position(name: str) -> int:
+        wanted = find_pass(name, target)
+        if wanted not in passes:
+            order = ", ".join(each.name for each in passes)
+            raise Error(f"the pass '{name}' is not in the -O{context.opt_level} pipeline", notes=[f"it runs {order}"])
+        return passes.index(wanted)
+
+    def boundary(end: str, before: str, after: str, default: int) -> int:
+        if before and after:
+            raise Error(f"-{end}-before and -{end}-after cannot be used together")
+        return position(before) if before else position(after) + 1 if after else default
+
+    start = boundary("start", start_before, start_after, 0)
+    stop = boundary("stop", stop_before, stop_after, len(passes))
+    if stop < start:
+        raise Error("the pipeline would stop before it starts")
+    return passes[start:stop]
+
+
+def internal_error(failure: Exception, activity: str) -> Error:
+    """A fault of gisel's own, as an error that a user can report."""
+    if os.environ.get(TRACEBACK_VARIABLE):
+        raise failure
+    return Error(
+        f"internal error {activity}: {type(failure).__name__}: {failure}",
+        notes=[f"this is a bug in gisel; {TRACEBACK_VARIABLE}=1 shows where"],
+    )
+
+
+class Pipeline:
+    """`on_failure` hears of a pass's error, and the function is then marked "failedISel". Without it, the error is raised.
+
+    `seconds` adds up the time of each pass by its title.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        passes: Sequence[Pass],
+        *,
+        verify_each: bool = False,
+        print_before: Collection[Pass] = (),
+        print_after: Collection[Pass] = (),
+        on_failure: Callable[[Error], None] | None = None,
+    ) -> None:
+        self.context = context
+        self.passes = passes
+        self.verify_each = verify_each
+        self.print_before = print_before
+        self.print_after = print_after
+        self.on_failure = on_failure
+        self.seconds: dict[str, float] = {}
+
+    def run(self, function: Function) -> None:
+        """Verifies a function that was just read, then runs every pass on it."""
+        self.verify(function)
+        for each in self.passes:
+            self.run_pass(each, function)
+
+    def run_pass(self, step: Pass, function: Function) -> None:
+        if "failedISel" in function.properties:
+            return
+        if step in self.print_before:
+            _dump("Before", step, function)
+        try:
+            self._timed(step, function, lambda: step.run(function, self.context))
+        except Error as error:
+            if self.on_failure is None or step is VERIFIER or isinstance(error.__cause__, Exception):
+                raise
+            function.properties.add("failedISel")
+            self.on_failure(error)
+        if step in self.print_after:
+            _dump("After", step, function)
+        if self.verify_each and step is not VERIFIER:
+            self.verify(function, f"After {step.title}")
+
+    def verify(self, function: Function, banner: str = "") -> None:
+        if "failedISel" not in function.properties:
+            self._timed(VERIFIER, function, lambda: verify(function, self.context.target, banner))
+
+    def _timed(self, step: Pass, function: Function, action: Callable[[], object]) -> None:
+        started = perf_counter()
+        try:
+            action()
+        except Error:
+            raise
+        except Exception as failure:
+            error = internal_error(failure, f"in the pass '{step.name}' on function '{function.name}'")
+            raise function.error(error.message, notes=error.notes) from failure
+        finally:
+            self.seconds[step.title] = self.seconds.get(step.title, 0.0) + perf_counter() - started
+
+
+def _dump(when: str, step: Pass, function: Function) -> None:
+    sys.stderr.write(f"# *** IR Dump {when} {step.title} ({step.name}) ***:\n{print_function(function, True)}")

@@ -1,0 +1,82 @@
+"""Finds targets and passes by name. Each is imported only when a run needs it."""
+
+from __future__ import annotations
+
+import os
+from importlib import import_module
+
+from .errors import Error, did_you_mean
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .describe.context import Context
+    from .describe.target import Target
+    from .mir.function import Function
+
+DEFAULT_TRIPLE = "aie2p"
+_TARGETS = "gisel.targets"
+
+
+class Pass:
+    """`module` has the function `run(function, context)`. `sets` is the MIR property that holds afterwards."""
+
+    def __init__(self, name: str, title: str, module: str, sets: str = "") -> None:
+        self.name = name
+        self.title = title
+        self.module = module
+        self.sets = sets
+
+    def run(self, function: Function, context: Context) -> None:
+        import_module(self.module).run(function, context)
+        if self.sets:
+            function.properties.add(self.sets)
+
+
+VERIFIER = Pass("machineverifier", "Verify generated machine code", "gisel.verify")
+PASSES = {
+    each.name: each
+    for each in [
+        Pass("legalizer", "Legalizer", "gisel.legalize.engine", sets="legalized"),
+        Pass("regbankselect", "RegBankSelect", "gisel.banks.engine", sets="regBankSelected"),
+        Pass("instruction-select", "InstructionSelect", "gisel.select.engine", sets="selected"),
+        VERIFIER,
+    ]
+}
+
+
+def find_pass(name: str, target: Target) -> Pass:
+    """A pass that a family of targets shares, `FAMILY-x`, also answers to a member's name: `FAMILY2-x`."""
+    if name in PASSES:
+        return PASSES[name]
+    member, _, job = name.partition("-")
+    for known, found in PASSES.items():
+        family, _, known_job = known.partition("-")
+        if job == known_job and member.startswith(family) and target.name.startswith(family):
+            return found
+    hint = did_you_mean(name, PASSES)
+    raise Error(f"unknown pass '{name}'{hint}", notes=[f"the passes are {', '.join(PASSES)}"])
+
+
+def _folders() -> list[str]:
+    root = import_module(_TARGETS).__path__[0]
+    return sorted(name for name in os.listdir(root) if os.path.isfile(os.path.join(root, name, "__init__.py")))
+
+
+def _target_in(folder: str) -> Target | None:
+    """A folder without a `TARGET` holds what several targets share."""
+    target: Target | None = getattr(import_module(f"{_TARGETS}.{folder}"), "TARGET", None)
+    return target
+
+
+def target_names() -> list[str]:
+    return [folder for folder in _folders() if _target_in(folder)]
+
+
+def find_target(triple: str) -> Target:
+    name = triple.partition("-")[0]
+    target = _target_in(name) if name in _folders() else None
+    if target is None:
+        known = target_names()
+        hint = did_you_mean(name, known)
+        raise Error(f"unknown target triple '{triple}'{hint}", notes=[f"the targets are {', '.join(known)}"])
+    return target
