@@ -1,0 +1,1 @@
+"""AIE2P's machine instructions and pseudos, under the names that Peano prints."""
