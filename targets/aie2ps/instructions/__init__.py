@@ -1,0 +1,1 @@
+"""AIE2PS's machine instructions and pseudos, under the names that Peano prints."""
