@@ -11,7 +11,7 @@ from gisel.describe.opcodes import Declaration, instruction
 from gisel.describe.target import Target
 from gisel.mir.opcode import LOADS, STORES
 
-from .addressing import STEP_2D, STEP_3D
+from ...aie.instructions.addressing import STEP_2D, STEP_3D
 from .conversion_state import EXACT, TO_BLOCK_FLOAT
 
 _LOAD_STATE = "ptr:ePS fifo:eLdFifoReg pos:eRF2"

@@ -8,7 +8,7 @@ from gisel.describe.opcodes import Declaration, instruction
 from gisel.describe.target import Target
 from gisel.mir.opcode import LOADS, STORES
 
-from .addressing import addressed, on_stack
+from ...aie.instructions.addressing import addressed, on_stack
 from .conversion_state import EXACT, PACK, SHIFT_ROUND, TO_BFLOAT, UNPACK, UPSHIFT
 
 # Rows are the mnemonic, the rest of the name, the register class and the bytes accessed. These can also address sp.

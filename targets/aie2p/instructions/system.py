@@ -8,7 +8,7 @@ from gisel.describe.opcodes import Declaration, instruction
 from gisel.describe.target import Target
 from gisel.mir.opcode import BRANCH, LOADS, SIDE_EFFECTS, STORES, TERMINATOR
 
-from .addressing import addressed, on_stack
+from ...aie.instructions.addressing import addressed, on_stack
 
 
 def declarations(target: Target) -> Iterator[Declaration]:
