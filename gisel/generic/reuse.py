@@ -1,0 +1,96 @@
+"""Finds an instruction of a block that already computes a value: LLVM's common subexpression elimination (CSE)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final
+
+from ..mir.block import Block
+from ..mir.function import Function
+from ..mir.instruction import Instr, Listener
+from ..mir.opcode import Opcode
+from ..mir.operands import FloatConst, Imm, Operand
+from ..mir.types import Type
+from . import opcodes as g
+
+CONSTANTS: Final = frozenset((g.G_CONSTANT, g.G_FCONSTANT, g.G_IMPLICIT_DEF))
+"""What LLVM reuses at -O0."""
+
+EXPRESSIONS: Final = CONSTANTS.union(
+    (g.G_ADD, g.G_SUB, g.G_MUL, g.G_UDIV, g.G_SDIV, g.G_UREM, g.G_SREM, g.G_AND, g.G_OR, g.G_XOR),
+    (g.G_SHL, g.G_LSHR, g.G_ASHR, g.G_ZEXT, g.G_SEXT, g.G_ANYEXT, g.G_TRUNC, g.G_SEXT_INREG, g.G_PTR_ADD),
+    (g.G_SELECT, g.G_UNMERGE_VALUES, g.G_BUILD_VECTOR, g.G_BUILD_VECTOR_TRUNC, g.G_FADD, g.G_FSUB, g.G_FMUL),
+    (g.G_FDIV, g.G_FABS, g.G_FMAXNUM, g.G_FMINNUM, g.G_FMAXNUM_IEEE, g.G_FMINNUM_IEEE),
+)
+"""What LLVM reuses at the other levels."""
+
+
+class Reuse(Listener):
+    """It must hear of every change to the function. Of two equal instructions it knows only the one it met first."""
+
+    def __init__(self, function: Function, opcodes: frozenset[Opcode] = EXPRESSIONS) -> None:
+        self.opcodes = opcodes
+        self._by_key: dict[object, Instr] = {}
+        self._key_of: dict[Instr, object] = {}
+        self._unfiled: dict[Instr, None] = {}
+        self._function: Function | None = function
+
+    def find(self, key: object) -> Instr | None:
+        if self._function is not None:
+            self._file_function(self._function)
+        while self._unfiled:
+            self._file(self._unfiled.popitem()[0])
+        return self._by_key.get(key)
+
+    def remember(self, instr: Instr, key: object) -> None:
+        """For a new instruction whose key `find` did not know."""
+        self._unfiled.pop(instr, None)
+        self._by_key[key] = instr
+        self._key_of[instr] = key
+
+    def forget(self, instr: Instr) -> None:
+        self._unfiled.pop(instr, None)
+        key = self._key_of.pop(instr, None)
+        if key is not None:
+            del self._by_key[key]
+
+    def inserted(self, instr: Instr) -> None:
+        if instr.opcode in self.opcodes:
+            self._unfiled[instr] = None
+
+    def removing(self, instr: Instr) -> None:
+        self.forget(instr)
+
+    def changed(self, instr: Instr) -> None:
+        self.forget(instr)
+        self.inserted(instr)
+
+    def _file_function(self, function: Function) -> None:
+        # Put off until the first question, as a function that is legal already never asks one.
+        self._function = None
+        for block in function.blocks:
+            instr = block.first
+            while instr is not None:
+                if instr.opcode in self.opcodes and instr not in self._unfiled:
+                    self._file(instr)
+                instr = instr.next
+
+    def _file(self, instr: Instr) -> None:
+        result = instr.reg(0)
+        inputs = instr.operands[instr.result_count :]
+        key = key_of(instr.parent, instr.opcode, result.type, result.regclass or result.bank, inputs, instr.flags)
+        if self._by_key.setdefault(key, instr) is instr:
+            self._key_of[instr] = key
+
+
+def key_of(block: Block, opcode: Opcode, type: Type, place: object, inputs: Sequence[Operand], flags: int) -> object:
+    """Equal for equal computations. `place` is the result's class or bank."""
+    key: list[object] = [block, opcode, type, place, flags]
+    for operand in inputs:
+        if isinstance(operand, Imm):
+            key.append(operand.value)
+        elif isinstance(operand, FloatConst):
+            key.append((operand.format, operand.encoding))
+        else:
+            key.append(operand)
+    return tuple(key)

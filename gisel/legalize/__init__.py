@@ -1,0 +1,1 @@
+"""The `legalizer` pass: its engine, its rule vocabulary and the generic actions."""

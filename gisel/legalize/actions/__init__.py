@@ -1,0 +1,1 @@
+"""The generic actions, which know no target. `table` finds them."""

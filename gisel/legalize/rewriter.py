@@ -1,0 +1,76 @@
+"""What an action is given: a builder that stands before the instruction, and the target's answers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..generic.builder import Builder
+from ..generic.opcodes import G_IMPLICIT_DEF, G_TRUNC
+from ..generic.reuse import Reuse
+from ..mir.function import Function
+from ..mir.instruction import Instr
+from ..mir.opcode import Opcode
+from ..mir.registers import Reg
+from ..mir.types import Type
+from .decisions import Decisions
+
+if TYPE_CHECKING:
+    from ..describe.target import Target
+
+
+class Declined(Exception):
+    """An action cannot handle this instruction. Raise it, with the reason, before building anything."""
+
+
+class Rewriter(Builder):
+    """An action either changes its instruction in place or defines the results anew; then the engine erases it."""
+
+    def __init__(self, function: Function, reuse: Reuse | None, target: Target, decisions: Decisions) -> None:
+        super().__init__(function, reuse)
+        self.target = target
+        self.decisions = decisions
+
+    def action_for(self, opcode: Opcode, *types: Type) -> str:
+        """What the target would do with that operation: "legal", "lower", "unsupported" and so on."""
+        return self.decisions.about_types(opcode, list(types)).action
+
+    def is_legal(self, opcode: Opcode, *types: Type) -> bool:
+        return self.decisions.about_types(opcode, list(types)).is_legal
+
+    def is_supported(self, opcode: Opcode, *types: Type) -> bool:
+        return self.decisions.about_types(opcode, list(types)).action != "unsupported"
+
+    def call_runtime(self, name: str, result: Reg | None, arguments: Sequence[Reg]) -> None:
+        """Calls a function of the runtime library by the target's calling convention."""
+        from ..calls.lowering import lower_call
+
+        lower_call(self, self.target, name, [] if result is None else [result], arguments)
+
+    def convert_input(self, instr: Instr, index: int, conversion: Opcode, type: Type) -> None:
+        """The instruction now reads that operand through a conversion to `type`."""
+        instr.set_reg(index, self.build(conversion, type, [instr.reg(index)]))
+
+    def convert_result(self, instr: Instr, type: Type, conversion: Opcode = G_TRUNC, index: int = 0) -> None:
+        """The instruction now gives a `type`; a conversion after it gives the old result. Building goes on there."""
+        old, new = instr.reg(index), self.new(type)
+        self.step()
+        self.build(conversion, old, [new])
+        instr.set_reg(index, new)
+
+    def step(self) -> None:
+        """Goes on building after the next instruction."""
+        assert self.point is not None
+        self.point = self.point.next
+
+    def padded(self, to: Type | Reg, source: Reg) -> Reg:
+        """A longer vector, lane by lane, whose new lanes are undefined."""
+        type = to if isinstance(to, Type) else to.type
+        lanes = self.unmerge(type.element, source) if source.type.is_vector else [source]
+        return self.merge(to, lanes + [self.build(G_IMPLICIT_DEF, type.element, [])] * (type.lanes - len(lanes)))
+
+    def shortened(self, to: Type | Reg, source: Reg) -> Reg:
+        """The first lanes of a vector, lane by lane."""
+        type = to if isinstance(to, Type) else to.type
+        lanes = self.unmerge(type.element, source)
+        return self.merge(to, lanes[: type.lanes]) if type.is_vector else self.copy(to, lanes[0])

@@ -1,0 +1,10 @@
+"""AIE2PS's legality."""
+
+from gisel.describe.target import Target
+from gisel.legalize.rules import Legality
+
+from ...aie.legality import SHARED
+
+
+def build(target: Target) -> Legality:
+    return Legality(target, (".legality.integers", *SHARED))
