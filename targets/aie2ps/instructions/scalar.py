@@ -34,7 +34,7 @@ def declarations(target: Target) -> Iterator[Declaration]:
         ("MOV_OR", GPR, GPR),
         ("MOVX_mvx_cr_imm", "mCRx", "uimm5"),
         ("MOVX_mvx_cr_r", "mCRx", GPR),
-        ("MOV_alu_mv_mv_mv_sc_cg", "mSCm", "uimm5"),
+        ("MOV_alu_mv_mv_mv_sc_cg", "mSCm", "simm8"),
         ("MOV_alu_mv_mv_mv_sc_r", "mSCm", GPR),
         ("MOV_alu_mv_mv_mv_r_sc", GPR, "mSCm"),
     )
