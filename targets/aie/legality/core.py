@@ -1,0 +1,31 @@
+"""The facts in which the cores' rules for vectors, memory and floats differ."""
+
+from gisel.describe.target import Target
+from gisel.mir.opcode import Opcode
+from gisel.mir.types import Type
+
+
+class Core:
+    """Each core builds one in its `legality/core.py`.
+
+    `scalar_accesses` are the integers that one load or store moves, at their own alignment. `float_sums` are the
+    vectors that one instruction adds. `bf16` spells that format in the names of intrinsics. `quarter_modes` are the
+    shuffle modes that bring the first and the second 128 bits of a vector to its bottom.
+    """
+
+    def __init__(
+        self, scalar_accesses: tuple[Type, ...], float_sums: tuple[Type, ...], bf16: str, quarter_modes: tuple[int, int]
+    ) -> None:
+        self.scalar_accesses = scalar_accesses
+        self.float_sums = float_sums
+        self.bf16 = bf16
+        self.quarter_modes = quarter_modes
+
+
+def core_of(target: Target) -> Core:
+    return target.table("legality.core", Core)
+
+
+def own_intrinsic(target: Target, name: str) -> Opcode:
+    """An intrinsic that each core has under its own prefix."""
+    return target.intrinsics[f"llvm.{target.name}.{name}"]

@@ -1,0 +1,21 @@
+"""The one intrinsic whose types are not legal as they are."""
+
+from gisel.generic.opcodes import G_ASSERT_ZEXT, G_INTRINSIC_W_SIDE_EFFECTS
+from gisel.legalize.conditions import calls, type_in
+from gisel.legalize.rewriter import Rewriter
+from gisel.legalize.rules import Legality
+from gisel.mir.instruction import Instr
+from gisel.mir.operands import Imm
+from gisel.mir.types import S1, S32
+
+
+def define(rules: Legality) -> None:
+    rules(G_INTRINSIC_W_SIDE_EFFECTS).custom_if(calls("llvm.loop.decrement") & type_in(S1), widen_loop_flag).legal()
+
+
+def widen_loop_flag(b: Rewriter, instr: Instr) -> None:
+    """The hint lets the branch use the flag with no mask between, as a hardware loop needs."""
+    flag, word = instr.reg(0), b.new(S32)
+    instr.set_reg(0, word)
+    b.step()
+    b.trunc(flag, b.op(G_ASSERT_ZEXT, S32, word, Imm(1)))

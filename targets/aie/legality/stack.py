@@ -1,0 +1,48 @@
+"""Dynamic allocation and variable arguments. The stack grows upward, and a caller's arguments lie below it."""
+
+from gisel.generic.opcodes import G_FRAME_INDEX
+from gisel.legalize.rewriter import Declined, Rewriter
+from gisel.mir.instruction import Instr
+from gisel.mir.memory import MemoryAccess
+from gisel.mir.types import S32, Type
+
+_STACK_ALIGNMENT = 64
+_SLOT_BYTES = 4
+
+
+def allocate_upward(b: Rewriter, instr: Instr) -> None:
+    """The object starts at the old stack pointer. As in LLVM, its size is already a multiple of the stack's alignment."""
+    result, size, alignment = instr.reg(0), instr.reg(1), instr.imm(2)
+    stack_pointer = b.target.registers.physical["sp"]
+    start = b.copy(result.type, stack_pointer)
+    if alignment > _STACK_ALIGNMENT:
+        start = b.cast(result.type, b.and_(b.add(b.cast(S32, start), alignment - 1), -alignment))
+    b.copy(result, start)
+    b.copy(stack_pointer, b.ptr_add(start, size))
+
+
+def start_varargs(b: Rewriter, instr: Instr) -> None:
+    """A `va_list` is one pointer: to the lowest argument that has been read."""
+    function, pointer = b.function, instr.type(0)
+    # Frame indices count the fixed objects down from -1, and the others up from 0.
+    objects = {str(each.index): each for each in function.stack}
+    objects |= {str(-1 - position): each for position, each in enumerate(function.fixed_stack)}
+    index = function.target_info.get("varArgsFrameIndex", "0")
+    if index not in objects:
+        raise Declined(f"varArgsFrameIndex is {index}, and the frame has no such object")
+    b.store(b.op(G_FRAME_INDEX, pointer, objects[index]), instr.reg(0), _slot(pointer, stores=True))
+
+
+def read_next_vararg(b: Rewriter, instr: Instr) -> None:
+    result, va_list = instr.reg(0), instr.reg(1)
+    if instr.imm(2) > _SLOT_BYTES:
+        raise Declined(f"variable arguments are aligned to {_SLOT_BYTES} bytes only")
+    previous = b.load(va_list.type, va_list, _slot(va_list.type))
+    step_down = -result.type.size_in_bytes // _SLOT_BYTES * _SLOT_BYTES
+    address = b.ptr_add(previous, b.constant(S32, step_down))
+    b.load(result, address, _slot(result.type))
+    b.store(address, va_list, _slot(va_list.type, stores=True))
+
+
+def _slot(type: Type, stores: bool = False) -> MemoryAccess:
+    return MemoryAccess(type, _SLOT_BYTES, not stores, stores)

@@ -1,0 +1,12 @@
+"""What AIE2P's rules for vectors, memory and floats do not share with AIE2PS's."""
+
+from gisel.describe.target import Target
+from gisel.mir.types import S32, S128, scalar, vector
+
+from ...aie.legality.core import Core
+
+
+def build(target: Target) -> Core:
+    return Core(
+        scalar_accesses=(S32, S128, scalar(256)), float_sums=(vector(64, S32),), bf16="bf16", quarter_modes=(8, 9)
+    )
