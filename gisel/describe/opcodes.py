@@ -31,6 +31,14 @@ def unsigned(bits: int, step: int = 1) -> ImmRange:
     return ImmRange(f"uimm{bits}" + (f"x{step}" if step > 1 else ""), 0, ((1 << bits) - 1) * step, step)
 
 
+def range_named(word: str) -> ImmRange | None:
+    """The range that `signed` or `unsigned` gives this name, such as `simm7`, `uimm5` or `simm4x64`."""
+    bits, _, step = word[4:].partition("x")
+    if word[:4] not in ("simm", "uimm") or not (bits + step).isdigit():
+        return None
+    return (signed if word[0] == "s" else unsigned)(int(bits), int(step or 1))
+
+
 class Declaration:
     """One row of a target's table. It stays text until its opcode is first used, which keeps start-up short."""
 

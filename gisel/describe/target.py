@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 
 from ..mir.types import pointer
-from .opcodes import OpcodeTable
+from .opcodes import OpcodeTable, range_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Target:
     """Module names are relative to `package`.
 
-    `words` gives signatures their short names for banks and ranges. `pipelines` lists pass names for -O0 and for the
+    `words` gives signatures their short names for banks and types. `pipelines` lists pass names for -O0 and for the
     higher levels.
     """
 
@@ -52,7 +52,7 @@ class Target:
 
     def meaning_of(self, word: str) -> object:
         """The type, bank, range or register class that a signature means by this word, if any."""
-        return self.words.get(word) or self.registers.classes.get(word.lower())
+        return self.words.get(word) or self.registers.find_class(word.lower()) or range_named(word)
 
     def table(self, module: str, kind: type[Table]) -> Table:
         """What `build(target)` in the target's module of that name returns. It is imported and built on first use."""

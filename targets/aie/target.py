@@ -1,0 +1,34 @@
+"""What both cores have in common as targets."""
+
+from __future__ import annotations
+
+from gisel.describe.target import Target
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    from gisel.describe.registers import RegisterFile
+
+_PIPELINE = ("legalizer", "regbankselect", "instruction-select")
+
+
+def core(
+    package: str,
+    registers: RegisterFile,
+    banks: Mapping[str, object],
+    instructions: Sequence[str],
+    intrinsics: Sequence[str],
+) -> Target:
+    return Target(
+        package.rpartition(".")[2],
+        package,
+        data_layout="e-m:e-p:20:32-i1:8:32-i8:8:32-i16:16:32-i32:32:32-f32:32:32-i64:32-f64:32-a:0:32-n32",
+        pointer_bits=20,
+        function_alignment=16,
+        registers=registers,
+        words=banks,
+        opcodes=["..aie.generic", *instructions],
+        intrinsics=intrinsics,
+        pipelines=(_PIPELINE, _PIPELINE),
+    )
