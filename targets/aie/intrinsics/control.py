@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gisel.describe.opcodes import Declaration, intrinsic
-from gisel.mir.opcode import HIDDEN_STATE, SIDE_EFFECTS, STORES
+from gisel.mir.opcode import HIDDEN_STATE, LOADS, SIDE_EFFECTS, STORES
 
 from .words import READS_CONTROL, prefixed
 
@@ -12,16 +12,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 
-LOCKS = {
-    f"{action}{form}": f"lock:i32 value:i32 {condition}"
-    for action in ("acquire", "release")
-    for form, condition in (("", ""), (".cond", "condition:i32"))
-}
-
-
 @prefixed
 def declarations() -> Iterator[Declaration]:
-    yield from (intrinsic(name, f"= {inputs}", SIDE_EFFECTS) for name, inputs in LOCKS.items())
+    for action in ("acquire", "release"):
+        for form, inputs in (("", "lock:i32 value:i32"), (".cond", "lock:i32 value:i32 condition:i32")):
+            yield intrinsic(f"{action}{form}", f"= {inputs}", SIDE_EFFECTS)
+            # The pointer names the buffer that the lock guards, so accesses to it stay on their side of the call.
+            yield intrinsic(f"{action}{form}.ptr", f"= ptr:ptr {inputs}", LOADS | STORES | SIDE_EFFECTS)
     yield intrinsic("event", "= number:i32", SIDE_EFFECTS)
     yield intrinsic("done", "=", SIDE_EFFECTS)
     yield intrinsic("sched.barrier", "=", SIDE_EFFECTS)

@@ -3,7 +3,6 @@
 TABLES: list[str] = [
     "..aie.intrinsics.scalar_and_streams",
     "..aie.intrinsics.control",
-    ".intrinsics.scalar_and_control",
     "..aie.intrinsics.convert",
     "..aie.intrinsics.lanes",
     "..aie.intrinsics.vector_alu",

@@ -1,6 +1,6 @@
 """Intrinsics on block floating-point (MX) vectors, which are passed as one value for each register file.
 
-`data` is in x or w, `lane_bits` (one for each lane) in f, `pair_bits` (one for each two lanes) in g, `exponents` in e.
+`data` is in x or w, `signs` (a bit for each lane) in f, `shifts` (a bit for each two lanes) in g, `exponents` in e.
 """
 
 from __future__ import annotations
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 
-MX9 = ("data:v16i32", "pair_bits:v2i32", "exponents:v2i32")
+MX9 = ("data:v16i32", "shifts:v2i32", "exponents:v2i32")
 """The parts of 640 bits."""
-MX6 = ("data:v8i32", "lane_bits:v2i32", "pair_bits:i32", "exponents:i32")
+MX6 = ("data:v8i32", "signs:v2i32", "shifts:i32", "exponents:i32")
 """The parts of 384 bits, which also hold mx4."""
 
 

@@ -22,5 +22,5 @@ def declarations() -> Iterator[Declaration]:
     # LLVM has no 8-bit float type, so these lanes are typed as integers.
     for format in ("float8", "bfloat8"):
         yield from float_comparisons(format, "v64i8", "v2i32")
-        yield intrinsic(f"v32accfloat.to.v32{format}", "result:v32i8 = src:v32f32@acc conf:i32", READS_CONTROL)
+        yield intrinsic(f"v32accfloat.to.v32{format}", "result:v32i8 = src:v32f32@acc shift:i32", READS_CONTROL)
     yield intrinsic("exp2.bf20", "result:v16f32@acc = src:v16f32@acc")
