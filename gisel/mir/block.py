@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .function import Function
 
 _ORDER_GAP: Final = 1 << 24
+_CERTAIN: Final = 1 << 31
 
 
 class Block(Operand):
@@ -126,6 +127,14 @@ class Block(Operand):
 
     def __repr__(self) -> str:
         return f"%bb.{self.number}"
+
+
+def normalized(weights: list[int]) -> list[int]:
+    """Branch weights as probabilities, which LLVM counts in parts of 2**31."""
+    total = sum(weights)
+    if abs(total - _CERTAIN) <= len(weights):
+        return weights
+    return [(weight * _CERTAIN + total // 2) // total for weight in weights]
 
 
 def _spread_orders(start: Instr) -> None:

@@ -8,6 +8,7 @@ from ..errors import Error, Source
 from .block import Block
 from .instruction import Instr, Listener
 from .memory import StackObject
+from .opcode import BARRIER, META, TERMINATOR
 from .registers import PhysReg, Reg
 from .types import Type
 
@@ -23,12 +24,16 @@ class Module:
 
 
 class Function:
-    """`properties` holds the names of the true ones among MIR's flags, such as "legalized"."""
+    """`properties` holds the names of the true ones among MIR's flags, such as "legalized".
+
+    `sections` holds the text of the tables that no pass reads, by key.
+    """
 
     def __init__(self, module: Module, name: str, line: int = 0) -> None:
         self.module = module
         self.name = name
         self.line = line
+        self.alignment = 1
         self.properties: set[str] = set()
         self.blocks: list[Block] = []
         self.regs: list[Reg] = []
@@ -37,6 +42,8 @@ class Function:
         self.fixed_stack: list[StackObject] = []
         self.frame_info: dict[str, str] = {}
         self.jump_tables: list[list[Block]] = []
+        self.jump_table_kind = "block-address"
+        self.sections: dict[str, str] = {}
         self.listener: Listener | None = None
 
     def new_reg(self, type: Type, name: str = "") -> Reg:
@@ -79,6 +86,24 @@ class Function:
                 seen.add(successor)
                 path.append((successor, 0))
         return order
+
+    def implied_successors(self, block: Block) -> list[Block]:
+        """What MIR takes a block's successors to be when it lists none: those it names, then the next one."""
+        found: dict[Block, None] = {}
+        falls_through = True
+        instr = block.first
+        while instr is not None:
+            traits = instr.opcode.traits
+            if traits & TERMINATOR:
+                for operand in instr.operands:
+                    if isinstance(operand, Block):
+                        found[operand] = None
+            if not traits & META:
+                falls_through = not traits & BARRIER
+            instr = instr.next
+        if falls_through and block.number + 1 < len(self.blocks):
+            found[self.blocks[block.number + 1]] = None
+        return list(found)
 
     def error(self, message: str, instr: Instr | None = None, notes: Sequence[str] = ()) -> Error:
         """An error that points at the input line which `instr` came from."""

@@ -75,3 +75,8 @@ class MemoryAccess:
         piece.ordering = self.ordering
         piece.metadata = tuple([item for item in self.metadata if not item.startswith("!range")])
         return piece
+
+
+def natural_alignment(type: Type) -> int:
+    """The alignment of an access that states none: its size, rounded up to a power of two."""
+    return 1 << max(type.size_in_bytes - 1, 0).bit_length()

@@ -20,6 +20,19 @@ INTERNAL: Final = 32
 EARLY_CLOBBER: Final = 64
 DEBUG_USE: Final = 128
 RENAMABLE: Final = 256
+REGISTER_FLAGS: Final = {
+    "implicit-def": IMPLICIT | DEF,
+    "implicit": IMPLICIT,
+    "def": DEF,
+    "internal": INTERNAL,
+    "dead": DEAD,
+    "killed": KILLED,
+    "undef": UNDEF,
+    "early-clobber": EARLY_CLOBBER,
+    "renamable": RENAMABLE,
+    "debug-use": DEBUG_USE,
+}
+"""By their words in MIR, in the order in which they print."""
 
 
 class Reg(Operand):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..errors import Error
-from ..mir.write import print_instruction
+from ..mir.write import print_instr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _report(function: Function, problem: Problem) -> Iterator[str]:
     yield f"- function:    {function.name}"
     yield f"- basic block: {problem.block} {problem.block.name}".rstrip()
     if problem.instr is not None:
-        yield f"- instruction: {print_instruction(problem.instr)}"
+        yield f"- instruction: {print_instr(problem.instr)}"
         if problem.operand >= 0:
             yield f"- operand {problem.operand}"
     yield ""
