@@ -16,12 +16,21 @@ Retyping = Callable[[Rewriter, Instr, int, Type], None]
 Expansion = Callable[[Rewriter, Instr], None]
 
 _MODULES: Final = {
-    "widen": ("widen", "memory", "lanes", "floats"),
-    "narrow": ("narrow", "narrow_shifts", "memory", "floats"),
-    "fewer": ("fewer", "memory", "lanes"),
-    "more": ("more", "lanes"),
-    "bitcast": ("bitcast", "memory", "lanes"),
-    "lower": ("lower_arithmetic", "lower_bits", "memory", "lanes", "floats"),
+    "widen": ("widen", "memory", "lanes", "floats", "lower_vectors", "reductions"),
+    "narrow": ("narrow", "narrow_shifts", "memory", "floats", "lanes"),
+    "fewer": ("fewer", "memory", "lanes", "vector_phis", "reductions"),
+    "more": ("more", "lanes", "vector_phis", "memory", "reductions"),
+    "bitcast": ("bitcast", "memory", "lanes", "vector_phis"),
+    "lower": (
+        "lower_arithmetic",
+        "lower_bits",
+        "memory",
+        "lanes",
+        "floats",
+        "lower_vectors",
+        "reductions",
+        "memory_blocks",
+    ),
     "libcall": ("libcall",),
 }
 _retypings: Final[dict[tuple[str, Opcode], Retyping]] = {}

@@ -9,7 +9,7 @@ from gisel.mir.instruction import Instr
 from gisel.mir.operands import Imm
 from gisel.mir.types import S16, S32, S64
 
-from ..opcodes import (
+from ..generic import (
     G_AIE_BROADCAST_VECTOR,
     G_AIE_INSERT_VECTOR_ELT,
     G_AIE_SEXT_EXTRACT_VECTOR_ELT,

@@ -11,7 +11,7 @@ _SLOT_BYTES = 4
 
 
 def allocate_upward(b: Rewriter, instr: Instr) -> None:
-    """The object starts at the old stack pointer. As in LLVM, its size is already a multiple of the stack's alignment."""
+    """The object starts at the old stack pointer. As in LLVM, its size is a multiple of the stack's alignment."""
     result, size, alignment = instr.reg(0), instr.reg(1), instr.imm(2)
     stack_pointer = b.target.registers.physical["sp"]
     start = b.copy(result.type, stack_pointer)

@@ -8,7 +8,7 @@ from gisel.mir.operands import Imm
 from gisel.mir.registers import Reg
 from gisel.mir.types import S8, S32, vector
 
-from ..opcodes import (
+from ..generic import (
     G_AIE_INSERT_VECTOR_ELT,
     G_AIE_PAD_VECTOR_UNDEF,
     G_AIE_SEXT_EXTRACT_VECTOR_ELT,

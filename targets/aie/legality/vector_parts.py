@@ -6,7 +6,7 @@ from gisel.mir.instruction import Instr
 from gisel.mir.registers import Reg
 from gisel.mir.types import S8, S16, S32, S64, Type, scalar, vector
 
-from ..opcodes import (
+from ..generic import (
     G_AIE_ADD_VECTOR_ELT_HI,
     G_AIE_PAD_VECTOR_UNDEF,
     G_AIE_UNPAD_VECTOR,
@@ -138,7 +138,9 @@ def join_byte_pairs(b: Rewriter, instr: Instr) -> None:
 
 def split_into_byte_pairs(b: Rewriter, instr: Instr) -> None:
     [source] = instr.sources
-    for pair, half in zip(instr.results, b.unmerge(S16, b.bitcast(sized(HALF_PAIR, source.type.bits), source)), strict=True):
+    for pair, half in zip(
+        instr.results, b.unmerge(S16, b.bitcast(sized(HALF_PAIR, source.type.bits), source)), strict=True
+    ):
         b.bitcast(pair, half)
 
 

@@ -7,7 +7,7 @@ from gisel.mir.operands import Imm
 from gisel.mir.registers import Reg
 from gisel.mir.types import S1, S8, S16, S32, Type, vector
 
-from ..opcodes import (
+from ..generic import (
     G_AIE_BROADCAST_VECTOR,
     G_AIE_EXTRACT_SUBVECTOR,
     G_AIE_PAD_VECTOR_UNDEF,
@@ -46,7 +46,9 @@ def compute_in_full_vector(b: Rewriter, instr: Instr) -> None:
     # Up to 64 bits lie in scalar registers, from where a broadcast is the way in.
     is_scalar_sized = type.bits <= 64
     way_in = G_AIE_BROADCAST_VECTOR if is_scalar_sized else G_AIE_PAD_VECTOR_UNDEF
-    full = b.op(instr.opcode, sized(type), *[b.op(way_in, sized(type), each) for each in instr.sources], flags=instr.flags)
+    full = b.op(
+        instr.opcode, sized(type), *[b.op(way_in, sized(type), each) for each in instr.sources], flags=instr.flags
+    )
     if is_scalar_sized:
         b.op(G_AIE_EXTRACT_SUBVECTOR, result, full, b.constant(S32, 0))
     else:

@@ -1,0 +1,52 @@
+"""The opcodes that treat each lane by itself. An operand that is no vector serves all lanes."""
+
+from typing import Final
+
+from ...generic import opcodes as g
+
+DIVISIONS: Final = (
+    *(g.G_SDIV, g.G_UDIV, g.G_SREM, g.G_UREM, g.G_SDIVREM, g.G_UDIVREM),
+    *(g.G_SDIVFIX, g.G_UDIVFIX, g.G_SDIVFIXSAT, g.G_UDIVFIXSAT),
+)
+
+STRICT_FLOATS: Final = (
+    *(g.G_STRICT_FADD, g.G_STRICT_FSUB, g.G_STRICT_FMUL, g.G_STRICT_FDIV, g.G_STRICT_FREM),
+    *(g.G_STRICT_FMA, g.G_STRICT_FSQRT, g.G_STRICT_FLDEXP),
+)
+
+_VALUES: Final = (g.G_IMPLICIT_DEF, g.G_FREEZE, g.G_CONSTANT_FOLD_BARRIER, g.G_SELECT, g.G_SPLAT_VECTOR)
+
+_CONVERSIONS: Final = (
+    *(g.G_ANYEXT, g.G_SEXT, g.G_ZEXT, g.G_TRUNC, g.G_TRUNC_SSAT_S, g.G_TRUNC_SSAT_U, g.G_TRUNC_USAT_U),
+    *(g.G_PTRTOINT, g.G_INTTOPTR, g.G_ADDRSPACE_CAST, g.G_SEXT_INREG),
+    *(g.G_FPEXT, g.G_FPTRUNC, g.G_FPTOSI, g.G_FPTOUI, g.G_FPTOSI_SAT, g.G_FPTOUI_SAT, g.G_SITOFP, g.G_UITOFP),
+    *(g.G_LROUND, g.G_LLROUND, g.G_INTRINSIC_LRINT, g.G_INTRINSIC_LLRINT, g.G_INTRINSIC_FPTRUNC_ROUND),
+)
+
+_INTEGERS: Final = (
+    *(g.G_ADD, g.G_SUB, g.G_MUL, g.G_UMULH, g.G_SMULH, g.G_AND, g.G_OR, g.G_XOR, g.G_PTR_ADD, g.G_PTRMASK),
+    *(g.G_SMIN, g.G_SMAX, g.G_UMIN, g.G_UMAX, g.G_ABS, g.G_ABDS, g.G_ABDU, g.G_ICMP, g.G_SCMP, g.G_UCMP),
+    *(g.G_UAVGFLOOR, g.G_UAVGCEIL, g.G_SAVGFLOOR, g.G_SAVGCEIL),
+    *(g.G_UADDSAT, g.G_SADDSAT, g.G_USUBSAT, g.G_SSUBSAT, g.G_USHLSAT, g.G_SSHLSAT),
+    *(g.G_UADDO, g.G_SADDO, g.G_USUBO, g.G_SSUBO, g.G_UMULO, g.G_SMULO, g.G_UADDE, g.G_SADDE, g.G_USUBE, g.G_SSUBE),
+    *(g.G_SMULFIX, g.G_UMULFIX, g.G_SMULFIXSAT, g.G_UMULFIXSAT),
+    *(g.G_SHL, g.G_LSHR, g.G_ASHR, g.G_ROTL, g.G_ROTR, g.G_FSHL, g.G_FSHR, g.G_SBFX, g.G_UBFX),
+    *(g.G_CTLZ, g.G_CTLZ_ZERO_UNDEF, g.G_CTTZ, g.G_CTTZ_ZERO_UNDEF, g.G_CTLS, g.G_CTPOP, g.G_BSWAP, g.G_BITREVERSE),
+)
+
+_FLOATS: Final = (
+    *(g.G_FADD, g.G_FSUB, g.G_FMUL, g.G_FDIV, g.G_FREM, g.G_FMA, g.G_FMAD, g.G_FSQRT),
+    *(g.G_FNEG, g.G_FABS, g.G_FCOPYSIGN, g.G_FCANONICALIZE, g.G_FCMP, g.G_IS_FPCLASS),
+    *(g.G_FMINNUM, g.G_FMAXNUM, g.G_FMINNUM_IEEE, g.G_FMAXNUM_IEEE),
+    *(g.G_FMINIMUM, g.G_FMAXIMUM, g.G_FMINIMUMNUM, g.G_FMAXIMUMNUM),
+    *(g.G_FCEIL, g.G_FFLOOR, g.G_FRINT, g.G_FNEARBYINT),
+    *(g.G_INTRINSIC_TRUNC, g.G_INTRINSIC_ROUND, g.G_INTRINSIC_ROUNDEVEN, g.G_FMODF, g.G_FFREXP, g.G_FLDEXP),
+    *(g.G_FPOW, g.G_FPOWI, g.G_FEXP, g.G_FEXP2, g.G_FEXP10, g.G_FLOG, g.G_FLOG2, g.G_FLOG10),
+    *(g.G_FSIN, g.G_FCOS, g.G_FSINCOS, g.G_FTAN, g.G_FASIN, g.G_FACOS, g.G_FATAN, g.G_FATAN2),
+    *(g.G_FSINH, g.G_FCOSH, g.G_FTANH),
+)
+
+HARMLESS: Final = _VALUES + _CONVERSIONS + _INTEGERS + _FLOATS
+"""No value in a lane can make these trap or raise a flag."""
+
+LANEWISE: Final = HARMLESS + DIVISIONS + STRICT_FLOATS
