@@ -182,8 +182,24 @@ def one_of_rows(kinds: str, rows: Mapping[str, tuple[object, ...]], *operands: s
             return ""
         return f"{kinds} is {kind}, {_types_of(instr, operands)}"
 
-    valid = _listed([f"{name} ({kinds} {row[0]})" for name, row in rows.items()], "or")
-    return on_instruction(f"one_of_rows({', '.join(operands)})", f"the types must be one of {valid}", found)
+    wanted = f"{_listed((kinds, *operands), 'and')} must match one row"
+    return on_instruction(f"one_of_rows({', '.join(operands)})", wanted, found)
+
+
+def listing_rows(kinds: str, rows: Mapping[str, tuple[object, ...]], *constraints: Constraint) -> list[Constraint]:
+    """The same demands, each of which ends its complaint with the valid rows."""
+    valid = _listed([f"{name} ({kinds} {row[0]})" for name, row in rows.items()], "and")
+
+    def listing(constraint: Constraint) -> Constraint:
+        demand = _demand_of(constraint)
+
+        def found(instr: Instr) -> str:
+            broken = demand.found(instr)
+            return f"{broken}, which breaks {constraint.name}; the valid rows are {valid}" if broken else ""
+
+        return Constraint(constraint.name, Demand(demand.wanted, found, demand.on_types))
+
+    return [listing(constraint) for constraint in constraints]
 
 
 # Repeated operands

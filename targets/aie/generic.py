@@ -5,6 +5,8 @@ from __future__ import annotations
 from gisel.describe.opcodes import opcode
 from gisel.mir.opcode import GENERIC, LOADS, STORES, Constraint, Opcode
 
+from . import shapes
+
 _ALL: list[Opcode] = []
 
 
@@ -19,11 +21,11 @@ def _generic(name: str, signature: str, traits: int = 0, where: tuple[Constraint
 
 def _loads(mode: str, results: str, address: str) -> list[Opcode]:
     signature = f"dst:T2 {results} = {address}"
-    return [_generic(f"{mode}_{kind}", signature, LOADS) for kind in ("LOAD", "ZEXTLOAD", "SEXTLOAD")]
+    return [_generic(f"{mode}_{kind}", signature, LOADS, shapes.ACCESSES) for kind in ("LOAD", "ZEXTLOAD", "SEXTLOAD")]
 
 
 def _store(mode: str, results: str, address: str) -> Opcode:
-    return _generic(f"{mode}_STORE", f"{results} = value:T2 {address}", STORES)
+    return _generic(f"{mode}_STORE", f"{results} = value:T2 {address}", STORES, shapes.ACCESSES)
 
 
 # Each addressing mode's extra results, and the operands that form its address.
@@ -45,15 +47,16 @@ G_AIE_POSTINC_STORE = _store(*_POSTINC)
 G_AIE_POSTINC_2D_STORE = _store(*_POSTINC_2D)
 G_AIE_POSTINC_3D_STORE = _store(*_POSTINC_3D)
 
-G_AIE_ZEXT_EXTRACT_VECTOR_ELT = _generic("ZEXT_EXTRACT_VECTOR_ELT", "dst:T0 = vector:T1 index:T2")
-G_AIE_SEXT_EXTRACT_VECTOR_ELT = _generic("SEXT_EXTRACT_VECTOR_ELT", "dst:T0 = vector:T1 index:T2")
-G_AIE_INSERT_VECTOR_ELT = _generic("INSERT_VECTOR_ELT", "dst:T0 = vector:T0 element:T1 index:T2")
-G_AIE_ADD_VECTOR_ELT_HI = _generic("ADD_VECTOR_ELT_HI", "dst:T0 = vector:T0 element:T1")
-G_AIE_BROADCAST_VECTOR = _generic("BROADCAST_VECTOR", "dst:T0 = src:T1")
-G_AIE_PAD_VECTOR_UNDEF = _generic("PAD_VECTOR_UNDEF", "dst:T0 = src:T1")
-G_AIE_UNPAD_VECTOR = _generic("UNPAD_VECTOR", "dst:T0 = src:T1")
-G_AIE_VSEL = _generic("VSEL", "dst:T0 = lhs:T0 rhs:T0 mask:T1")
-G_AIE_VSHIFT_RIGHT = _generic("VSHIFT_RIGHT", "dst:T0 = lhs:T0 rhs:T0 amount:T1")
-G_AIE_SHUFFLE_VECTOR = _generic("SHUFFLE_VECTOR", "dst:T0 = lhs:T0 rhs:T0 mode:T1")
-G_AIE_EXTRACT_SUBVECTOR = _generic("EXTRACT_SUBVECTOR", "dst:T0 = vector:T1 index:T2")
-G_AIE_VECTOR_ICMP = _generic("VECTOR_ICMP", "dst:T0 = predicate:pred lhs:T1 rhs:T1")
+_LANE = "dst:T0 = vector:T1 index:T2"
+G_AIE_ZEXT_EXTRACT_VECTOR_ELT = _generic("ZEXT_EXTRACT_VECTOR_ELT", _LANE, where=shapes.TAKES_LANE)
+G_AIE_SEXT_EXTRACT_VECTOR_ELT = _generic("SEXT_EXTRACT_VECTOR_ELT", _LANE, where=shapes.TAKES_LANE)
+G_AIE_EXTRACT_SUBVECTOR = _generic("EXTRACT_SUBVECTOR", _LANE, where=shapes.INDEXES)
+G_AIE_INSERT_VECTOR_ELT = _generic("INSERT_VECTOR_ELT", "dst:T0 = vector:T0 element:T1 index:T2", 0, shapes.PUTS_LANE)
+G_AIE_ADD_VECTOR_ELT_HI = _generic("ADD_VECTOR_ELT_HI", "dst:T0 = vector:T0 element:T1", where=shapes.PUSHES_LANE)
+G_AIE_BROADCAST_VECTOR = _generic("BROADCAST_VECTOR", "dst:T0 = src:T1", where=shapes.GIVES_VECTOR)
+G_AIE_PAD_VECTOR_UNDEF = _generic("PAD_VECTOR_UNDEF", "dst:T0 = src:T1", where=shapes.pads("src", "dst"))
+G_AIE_UNPAD_VECTOR = _generic("UNPAD_VECTOR", "dst:T0 = src:T1", where=shapes.pads("dst", "src"))
+G_AIE_VSEL = _generic("VSEL", "dst:T0 = lhs:T0 rhs:T0 mask:T1", where=shapes.GIVES_VECTOR)
+G_AIE_VSHIFT_RIGHT = _generic("VSHIFT_RIGHT", "dst:T0 = lhs:T0 rhs:T0 amount:T1", where=shapes.GIVES_VECTOR)
+G_AIE_SHUFFLE_VECTOR = _generic("SHUFFLE_VECTOR", "dst:T0 = lhs:T0 rhs:T0 mode:T1", where=shapes.GIVES_VECTOR)
+G_AIE_VECTOR_ICMP = _generic("VECTOR_ICMP", "dst:T0 = predicate:pred lhs:T1 rhs:T1", where=shapes.COMPARES)

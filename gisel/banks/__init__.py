@@ -1,0 +1,1 @@
+"""Register bank selection: the engine, and the words that a target's bank rules are written in."""

@@ -1,0 +1,78 @@
+"""The mappings that an instruction can take. They are worked out once for each operation and types."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..mir.instruction import Instr
+from ..mir.opcode import CALLS_INTRINSIC
+from ..mir.registers import Bank, Reg, RegRef
+from .values import Values
+
+if TYPE_CHECKING:
+    from .conditions import Condition
+    from .rules import BankRules, Mapping
+
+
+class Choice:
+    """A mapping as it applies to one form. `remaining` holds the conditions that types alone do not settle."""
+
+    __slots__ = ("banks", "cost", "is_usual", "remaining", "rule")
+
+    def __init__(self, rule: Mapping, rules: BankRules, instr: Instr) -> None:
+        self.rule = rule
+        self.cost: int = rule.cost
+        self.is_usual = rule is rules.usual
+        self.banks: list[Bank | None] = rules.banks_for(rule, instr)
+        self.remaining: list[Condition] = [each for each in rule.conditions if not each.on_types]
+
+    def applies(self, instr: Instr, values: Values) -> bool:
+        for condition in self.remaining:  # noqa: SIM110 - a loop compiles to faster code than any()
+            if not condition.holds(instr, values):
+                return False
+        return True
+
+
+class Form:
+    """A node of the tree of operations and types. One that instructions end at has `defaults`, the usual one last."""
+
+    __slots__ = ("alternatives", "children", "defaults")
+
+    def __init__(self) -> None:
+        self.children: dict[object, Form] = {}
+        self.defaults: list[Choice] = []
+        self.alternatives: list[Choice] = []
+
+    def child(self, key: object) -> Form:
+        found = self.children.get(key)
+        if found is None:
+            found = self.children[key] = Form()
+        return found
+
+    def find(self, instr: Instr) -> Form:
+        form = self.child(instr.operation if instr.opcode.traits & CALLS_INTRINSIC else instr.opcode)
+        for operand in instr.operands:
+            if isinstance(operand, Reg):
+                form = form.child(operand.type)
+            else:
+                form = form.child(operand.reg.type if isinstance(operand, RegRef) else None)
+        return form
+
+    def fill(self, instr: Instr, rules: BankRules, values: Values) -> None:
+        name = instr.operation.name
+        self.alternatives = _choices(rules.alternatives.get(name, []), instr, rules, values)
+        self.defaults = _choices([*rules.mappings.get(name, []), rules.usual], instr, rules, values)
+
+    def default_for(self, instr: Instr, values: Values) -> Choice:
+        for choice in self.defaults:
+            if choice.applies(instr, values):
+                return choice
+        raise AssertionError("the usual mapping has no conditions")
+
+
+def _choices(mappings: list[Mapping], instr: Instr, rules: BankRules, values: Values) -> list[Choice]:
+    return [
+        Choice(mapping, rules, instr)
+        for mapping in mappings
+        if all(condition.holds(instr, values) for condition in mapping.conditions if condition.on_types)
+    ]
