@@ -83,11 +83,14 @@ class OpcodeTable:
     """A target's opcodes or intrinsics by name.
 
     Each of `modules` has a function `declarations(target)`. They are imported in turn, and only until the wanted
-    name is found, so put the common ones first. No name may be declared twice.
+    name is found, so put the common ones first. No name may be declared twice. `aliases` maps other prefixes that
+    names may have to the target's own.
     """
 
     def __init__(self, target: Target, modules: Sequence[str]) -> None:
         self._target = target
+        self.aliases: dict[str, str] = {}
+        self._aliased: dict[str, Opcode] = {}
         self._unread = list(modules)
         self._entries: dict[str, Opcode | Declaration] = {}
 
@@ -103,7 +106,16 @@ class OpcodeTable:
         entry = self._entries.get(name)
         if isinstance(entry, Declaration):
             entry = self._entries[name] = entry.build(self._target)
-        return entry
+        return entry or self._find_alias(name)
+
+    def _find_alias(self, name: str) -> Opcode | None:
+        for prefix, own_prefix in self.aliases.items():
+            if name not in self._aliased and name.startswith(prefix):
+                own = self.find(own_prefix + name.removeprefix(prefix))
+                if own is not None:
+                    alias = self._aliased[name] = Opcode(name, own.results, own.inputs, own.traits)
+                    alias.own_name, alias.constraints = own.name, own.constraints
+        return self._aliased.get(name)
 
     def names(self) -> list[str]:
         while self._unread:

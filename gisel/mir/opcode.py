@@ -84,12 +84,13 @@ class Constraint:
 
 
 class Opcode:
-    """Calling an opcode gives a `Term`, from which patterns are made."""
+    """Calling an opcode gives a `Term`, from which patterns are made. `own_name` differs from `name` for an alias."""
 
-    __slots__ = ("constraints", "implicit_defs", "implicit_uses", "inputs", "name", "results", "traits")
+    __slots__ = ("constraints", "implicit_defs", "implicit_uses", "inputs", "name", "own_name", "results", "traits")
 
     def __init__(self, name: str, results: list[Slot], inputs: list[Slot], traits: int) -> None:
         self.name = name
+        self.own_name = name
         self.results = results
         self.inputs = inputs
         self.traits = traits

@@ -56,10 +56,10 @@ class PatternTable:
         """Append to `rows[operation]`, reading modules until one has more for it. False when none is left."""
         rows = self.rows.setdefault(operation, [])
         done = self._translated.get(operation, 0)
-        while len(self._by_root.get(operation.name, ())) == done:
+        while len(self._by_root.get(operation.own_name, ())) == done:
             if not self._read_next():
                 return False
-        fresh = self._by_root[operation.name][done:]
+        fresh = self._by_root[operation.own_name][done:]
         rows += [row for pattern in fresh for row in Translator(pattern, self).rows()]
         self._translated[operation] = done + len(fresh)
         return True

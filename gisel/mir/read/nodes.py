@@ -58,7 +58,7 @@ def node_of(section: Section) -> Node:
     open_nodes = [Node(section, section.line, "sequence")]
     try:
         for event in yaml.parse(f"{section.value}{section.below()}".replace("\t", " "), yaml.CBaseLoader):
-            line = section.line + event.start_mark.line
+            line = section.line + (event.start_mark.line if event.start_mark else 0)
             if isinstance(event, yaml.ScalarEvent):
                 open_nodes[-1].items.append(Node(section, line, "scalar", event.value))
             elif isinstance(event, yaml.CollectionStartEvent):

@@ -1,0 +1,38 @@
+"""Compiles the hot modules with mypyc. Without a C compiler, or with GISEL_COMPILE=0, the source is installed as it is."""
+
+import os
+import shutil
+import sysconfig
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+# Rule vocabularies read their callers' source lines from Python frames, so they must not be listed.
+COMPILED = """
+    mir/*.py mir/read/*.py mir/write/*.py
+    generic/builder.py generic/folding.py generic/known_bits.py generic/queries.py generic/reuse.py
+    verify/engine.py verify/flow.py verify/dominance.py verify/stages.py verify/problem.py
+    legalize/engine.py legalize/decisions.py legalize/query.py legalize/rewriter.py
+    banks/engine.py
+    select/classes.py select/emitting.py select/engine.py select/folding.py select/matching.py select/rows.py
+""".split()
+
+
+def can_compile() -> bool:
+    compiler = os.environ.get("CC") or sysconfig.get_config_var("CC") or "cl"
+    has_headers = Path(sysconfig.get_path("include"), "Python.h").exists()
+    return os.environ.get("GISEL_COMPILE") != "0" and has_headers and shutil.which(compiler.split()[0]) is not None
+
+
+def extensions() -> list:
+    from mypyc.build import mypycify
+
+    paths = sorted(str(path) for pattern in COMPILED for path in Path("gisel").glob(pattern) if path.stem != "__init__")
+    return mypycify(paths, opt_level="2", debug_level="0", group_name="gisel._core")
+
+
+setup(
+    packages=find_packages(include=["gisel*"]) + [f"gisel.{name}" for name in find_packages(include=["targets*"])],
+    package_dir={"gisel.targets": "targets"},
+    ext_modules=extensions() if can_compile() else [],
+)

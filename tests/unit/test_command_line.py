@@ -1,0 +1,68 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from gisel.cli import main
+
+SPLAT = str(Path(__file__).parents[2] / "examples" / "splat.mir")
+
+
+def run(capfd, *words):
+    status = main([str(word) for word in words])
+    return status, *capfd.readouterr()
+
+
+@pytest.mark.parametrize("triple", [["-mtriple=aie2ps"], ["--mtriple", "aie2ps-none-elf"], ["-march", "aie2ps"]])
+def test_spellings_of_the_triple(capfd, triple):
+    status, out, _ = run(capfd, *triple, "-run-pass=none", SPLAT)
+    assert status == 0
+    assert 'target triple = "aie2ps"' in out
+
+
+def test_limits_choose_a_part_of_the_pipeline(capfd):
+    _, out, _ = run(capfd, "-start-before=legalizer", "-stop-after", "regbankselect", SPLAT)
+    assert "regBankSelected: true\nselected:        false" in out
+
+
+@pytest.mark.parametrize(
+    ("flag", "hint"),
+    [("-run-pas=none", "'-run-pass'"), ("-run-pass=legaliser", "'legalizer'"), ("-mtriple=aie2pp", "'aie2p'")],
+)
+def test_unknown_words_suggest_the_nearest(capfd, flag, hint):
+    status, _, errors = run(capfd, flag, SPLAT)
+    assert status == 1
+    assert f"did you mean {hint}?" in errors
+
+
+def test_a_failure_leaves_the_output_whole(capfd, tmp_path):
+    bad, kept = tmp_path / "bad.mir", tmp_path / "kept.mir"
+    bad.write_text(Path(SPLAT).read_text() + "---\nname: g\nbody: |\n  bb.0:\n    G_NOTHING\n")
+    kept.write_text("precious")
+    status, _, errors = run(capfd, bad, "-run-pass=none", "-o", kept)
+    assert (status, kept.read_text()) == (1, "precious")
+    assert errors.startswith(f"{bad}:17:5: error: unknown machine instruction name")
+    assert sorted(os.listdir(tmp_path)) == ["bad.mir", "kept.mir"]
+
+
+def test_a_missing_file_is_named(capfd, tmp_path):
+    status, _, errors = run(capfd, tmp_path / "gone.mir")
+    assert status == 1
+    assert "gone.mir:1:1: error: cannot read the input: No such file" in errors
+
+
+def test_a_pipe_is_written_and_not_replaced(capfd, tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    assert run(capfd, "-run-pass=none", SPLAT, "-o", pipe)[0] == 0
+    assert b"name:            splat" in os.read(reader, 65536)
+    assert pipe.is_fifo()
+    os.close(reader)
+
+
+def test_dumps_and_times_go_to_standard_error(capfd):
+    _, out, errors = run(capfd, "-run-pass=legalizer", "-print-after-all", "-time-passes", SPLAT)
+    assert "IR Dump After Legalizer (legalizer)" in errors
+    assert "Pass execution timing report" in errors
+    assert "IR Dump" not in out
