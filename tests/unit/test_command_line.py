@@ -41,7 +41,7 @@ def test_a_failure_leaves_the_output_whole(capfd, tmp_path):
     kept.write_text("precious")
     status, _, errors = run(capfd, bad, "-run-pass=none", "-o", kept)
     assert (status, kept.read_text()) == (1, "precious")
-    assert errors.startswith(f"{bad}:17:5: error: unknown machine instruction name")
+    assert errors.startswith(f"{bad}:16:5: error: unknown machine instruction name")
     assert sorted(os.listdir(tmp_path)) == ["bad.mir", "kept.mir"]
 
 

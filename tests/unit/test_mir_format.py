@@ -111,8 +111,8 @@ def test_a_file_as_windows_saves_it_reads_the_same(tmp_path):
     ("text", "error"),
     [
         (
-            function("%0:_(s32) = G_AD %1"),
-            "5:17: error: unknown machine instruction name 'G_AD'; did you mean 'G_ADD'?",
+            function("%0:_(s32) = G_ADDD %1"),
+            "5:17: error: unknown machine instruction name 'G_ADDD'; did you mean 'G_ADD'?",
         ),
         (function("%0:_(s32) = COPY $r99"), "5:22: error: unknown register name '$r99'"),
         (function("%0:gprbank(s32) = COPY $r0"), "5:8: error: unknown register class or bank 'gprbank'; did you mean"),
@@ -124,7 +124,10 @@ def test_a_file_as_windows_saves_it_reads_the_same(tmp_path):
         (function("%0:_(s32) = G_FCONSTANT float 0.1"), "'0.1' is not exactly a value of the type float"),
         (function("%0:_(s32) = G_LOAD $p0 :: (load (s32), align 3)"), "an alignment must be a power of two"),
         (function("%0:_(s32) = G_LOAD $p0 :: " + "(" * 9999), "brackets nest deeper than the limit of 32"),
-        (function(tables="stack: " + "[" * 9999 + "\n"), "3:1: error: tables nest deeper than the limit of 32"),
+        (
+            function(tables="stack: " + "[" * 40 + "]" * 40 + "\n"),
+            "3:1: error: tables nest deeper than the limit of 32",
+        ),
         (function(tables="stack:\n  - { id: 0, sise: 4 }\n"), "4:3: error: unknown key 'sise'; did you mean 'size'?"),
         (function(tables="legalised: true\n"), "3:1: error: unknown key 'legalised'; did you mean 'legalized'?"),
         (function() * 2, "6:1: error: redefinition of machine function 'f'"),

@@ -1,0 +1,104 @@
+"""Times the installed gisel beside LLVM's own tools, whole process, and prints the ratios.
+
+Run it from outside the checkout, or the uncompiled source is timed. It needs `llc-22` on the PATH.
+"""
+
+import argparse
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+GISEL = [sys.executable, "-m", "gisel"]
+CORE_PASSES = "-run-pass=legalizer,regbankselect,instruction-select"
+# Two inputs, a pointer, and the return that hands back the first input's register.
+REGISTERS = {
+    "aie2p": ("$r0", "$r1", "$p0", "PseudoRET implicit $lr, implicit $r0"),
+    "aie2ps": ("$r0", "$r1", "$p0", "PseudoRET implicit $lr, implicit $r0"),
+    "riscv32": ("$x10", "$x11", "$x12", "PseudoRET implicit $x10"),
+}
+OPERATIONS = ("G_ADD", "G_SUB", "G_MUL", "G_AND", "G_OR", "G_XOR")
+
+
+def function_text(name: str, triple: str, size: int, chance: random.Random) -> str:
+    """Straight-line code in which every value is used: 32-bit and narrow arithmetic, constants and stores."""
+    first, second, pointer, finish = REGISTERS[triple]
+    lines = [f"%0:_(p0) = COPY {pointer}", f"%1:_(s32) = COPY {first}", f"%2:_(s32) = COPY {second}"]
+    words = [1, 2]
+    count = 3
+
+    def define(type: str, text: str) -> str:
+        nonlocal count
+        lines.append(f"%{count}:_({type}) = {text}")
+        count += 1
+        return f"%{count - 1}"
+
+    while len(lines) < size:
+        last, other, operation = f"%{words[-1]}", f"%{chance.choice(words[-8:])}", chance.choice(OPERATIONS)
+        kind = chance.random()
+        if kind < 0.25:
+            narrow = chance.choice(("s8", "s16"))
+            operands = ", ".join([define(narrow, f"G_TRUNC {last}"), define(narrow, f"G_TRUNC {other}")])
+            define("s32", f"G_ZEXT {define(narrow, f'{operation} {operands}')}")
+        elif kind < 0.5:
+            constant = define("s32", f"G_CONSTANT i32 {chance.randrange(1, 2000)}")
+            define("s32", f"{operation} {last}, {constant}")
+        else:
+            define("s32", f"{operation} {last}, {other}")
+        words.append(count - 1)
+        if kind > 0.95:
+            lines.append(f"G_STORE %{words[-1]}, %0 :: (store (s32))")
+    lines = [f"liveins: {first}, {second}, {pointer}", *lines, f"{first} = COPY %{words[-1]}", finish]
+    body = "".join(f"    {line}\n" for line in lines)
+    return f"---\nname: {name}\ntracksRegLiveness: true\nbody: |\n  bb.0:\n{body}...\n"
+
+
+def workload(folder: Path, triple: str, functions: int, size: int) -> list[str]:
+    """The flags and the file of one run. Each triple gets the same code."""
+    chance = random.Random(0)
+    path = folder / f"{triple}-{functions}-{size}.mir"
+    path.write_text("".join(function_text(f"f{index}", triple, size, chance) for index in range(functions)))
+    return [f"-mtriple={triple}", *(["-mattr=+m"] if triple == "riscv32" else []), str(path)]
+
+
+def cost(command: list[str]) -> tuple[float, int]:
+    started = time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    return time.perf_counter() - started, usage.ru_maxrss
+
+
+def ratios(ours: list[str], theirs: list[str], repeats: int) -> tuple[float, float]:
+    """The median ratios of time and memory over alternating runs, after one that warms the caches."""
+    runs = [(cost(ours), cost(theirs)) for _ in range(repeats + 1)][1:]
+    return statistics.median(a[0] / b[0] for a, b in runs), statistics.median(a[1] / b[1] for a, b in runs)
+
+
+def compile_speed(folder: Path, triple: str, repeats: int) -> None:
+    def command(program: list[str], target: str, functions: int, size: int) -> list[str]:
+        return [*program, CORE_PASSES, *workload(folder, target, functions, size), "-o", os.devnull]
+
+    for label, functions, size in (("500 functions of 200", 500, 200), ("10 functions of 20", 10, 20)):
+        ours, theirs = command(GISEL, triple, functions, size), command(["llc-22"], "riscv32", functions, size)
+        seconds, memory = ratios(ours, theirs, repeats)
+        print(f"{label} instructions: {seconds:.2f}x llc-22's time, {memory:.2f}x its memory")
+    growth, _ = ratios(command(GISEL, triple, 1, 100_000), command(GISEL, triple, 1, 10_000), 1)
+    print(f"a block of 100,000 instructions: {growth:.1f}x the time of one of 10,000")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--triple", choices=REGISTERS, default="aie2p")
+    parser.add_argument("--repeats", type=int, default=5)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        compile_speed(Path(folder), arguments.triple, arguments.repeats)
+
+
+if __name__ == "__main__":
+    main()
