@@ -72,7 +72,8 @@ class ClassTable:
         if not shape[1]:
             return None
         if shape in self._first_names:
-            return self[self._first_names[shape]]
+            equals = [each.name for each in (first, second) if (each.bits, each.member_bits) == shape]
+            return self[self._earliest_subclass(max(equals), shape) if equals else self._first_names[shape]]
         if shape not in self._inferred:
             name = self._name_of_intersection(shape) or f"{first.name}_and_{second.name}"
             self._infer(name, shape[0], [reg for reg in first.members if second.contains(reg)])
@@ -113,6 +114,16 @@ class ClassTable:
     @cached_property
     def _first_names(self) -> dict[Shape, str]:
         return {(bits, members): name for name, bits, members in reversed(self._shapes)}
+
+    def _earliest_subclass(self, name: str, shape: Shape) -> str:
+        """Of equal classes before it, TableGen counts as subclasses only those that no other class parts from it."""
+        size, count = shape[0], shape[1].bit_count()
+        for other, bits, members in reversed(self._shapes):
+            if other < name and bits == size and members.bit_count() == count:
+                if members != shape[1]:
+                    break
+                name = other
+        return name
 
     def _name_of_intersection(self, shape: Shape) -> str:
         """TableGen names it after the first pair that it meets, the wider class first."""

@@ -55,6 +55,7 @@ class Step:
         self.opcode = opcode
         self.results = results
         self.inputs = inputs
+        self.narrowing_order = list(range(len(inputs)))
         self.takes_rest = False
         self.piece = 0
         self.piece_count = 1
@@ -80,7 +81,8 @@ class Step:
                 copies_out.append((results[index], stand_in))
                 results[index] = stand_in
             _settle(results[index], match)
-        for index, operand in enumerate(self.inputs):
+        for index in self.narrowing_order:
+            operand = self.inputs[index]
             stand_in = _constrain(inputs[index], operand, match, inserter)
             if stand_in is not None:
                 inserter.insert(COPY, [stand_in], [_whole(inputs[index])])

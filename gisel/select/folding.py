@@ -6,7 +6,7 @@ from typing import Final
 
 from ..generic.queries import has_ordered_access
 from ..mir.instruction import Instr
-from ..mir.opcode import CALLS, LOADS, META, SIDE_EFFECTS, STORES
+from ..mir.opcode import CALLS, LOADS, META, SIDE_EFFECTS, STORES, TERMINATOR
 from ..mir.registers import register_in
 
 _EFFECTS: Final = LOADS | STORES | SIDE_EFFECTS | CALLS
@@ -18,21 +18,24 @@ def has_effects(instr: Instr) -> bool:
     return instr.operation.traits & _EFFECTS != 0
 
 
-def can_sink(inner: Instr, root: Instr) -> bool:
+def can_sink(inner: Instr, root: Instr, matched: list[Instr], is_unordered: bool) -> bool:
     """Whether `inner` may be done as late as `root`."""
     crossed = _between(inner, root)
     if crossed is None:
         return False
-    for result in inner.results:
-        if any(instr in result.users for instr in crossed):
+    leaving = [root]
+    for instr in reversed(crossed):
+        if instr in matched and all(user in leaving for result in instr.results for user in result.users):
+            leaving.append(instr)
+        elif any(instr in result.users for result in inner.results) or (not is_unordered and _conflict(inner, instr)):
             return False
-    return not any(_conflict(inner, instr) for instr in crossed)
+    return True
 
 
 def can_hoist(root: Instr, inner: Instr, matched: list[Instr]) -> bool:
     """Whether `root`, with all that is `matched` below it, may be done as early as `inner`."""
     crossed = _between(inner, root)
-    if crossed is None:
+    if crossed is None or root.opcode.traits & TERMINATOR:
         return False
     for instr in matched:
         for index in range(instr.result_count, len(instr.operands)):

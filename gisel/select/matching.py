@@ -29,6 +29,7 @@ class Match:
         self.rest: list[Operand] = []
         self.folded: list[Instr] = []
         self.passed_through: list[Instr] = []
+        self.unordered: list[Instr] = []
         self.progress = 0
         self.refuser: Matcher | None = None
 
@@ -41,6 +42,7 @@ class Match:
         if self.folded or self.passed_through:
             self.folded = []
             self.passed_through = []
+            self.unordered = []
 
     def __getitem__(self, name: str) -> Operand:
         return self.bound[self.places[name]]
@@ -147,6 +149,7 @@ class InstrMatcher(Matcher):
         self.takes_rest = False
         self.through: tuple[Opcode, ...] = ()
         self.once = False
+        self.unordered = False
         self.result = 0
 
     def accepts(self, operand: Operand, match: Match) -> bool:
@@ -169,6 +172,8 @@ class InstrMatcher(Matcher):
         if not used_once and self.place < 0 and (self.once or has_effects(instr)):
             return self.refuse(match)
         match.folded.append(instr)
+        if self.unordered:
+            match.unordered.append(instr)
         return self.bind(value, match) and self.accepts_operands(instr, match)
 
     def accepts_operands(self, instr: Instr, match: Match) -> bool:

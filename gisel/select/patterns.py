@@ -116,18 +116,26 @@ def known(value: Var | int, allowed: range | tuple[int, ...] | None = None) -> C
 class Folded:
     """A nested match with options: look `through` these opcodes, and match only a value that is used `once`.
 
-    `result` is the position of the matched result, and `name` binds its register.
+    `result` is the position of the matched result, and `name` binds its register. The effect of an `unordered`
+    instruction may move past all others.
     """
 
-    __slots__ = ("name", "once", "result", "term", "through")
+    __slots__ = ("name", "once", "result", "term", "through", "unordered")
 
     def __init__(
-        self, term: Term, through: Iterable[Opcode] = (), once: bool = False, result: int = 0, name: Var | None = None
+        self,
+        term: Term,
+        through: Iterable[Opcode] = (),
+        once: bool = False,
+        result: int = 0,
+        name: Var | None = None,
+        unordered: bool = False,
     ) -> None:
         self.term = term
         self.through = tuple(through)
         self.once = once
         self.result = result
+        self.unordered = unordered
         self.name = name
 
     def __repr__(self) -> str:
@@ -216,6 +224,19 @@ class Piece:
         self.term = term
         self.index = index
         self.count = count
+
+    def __repr__(self) -> str:
+        return repr(self.term)
+
+
+class Narrowing:
+    """A step whose inputs get their classes in this order. That decides the copies when one register fills several."""
+
+    __slots__ = ("order", "term")
+
+    def __init__(self, term: Term, order: Iterable[Var]) -> None:
+        self.term = term
+        self.order = tuple(order)
 
     def __repr__(self) -> str:
         return repr(self.term)

@@ -71,9 +71,12 @@ class Row:
 
 def _meeting_point(match: Match) -> Instr | None:
     effects = [instr for instr in match.folded if has_effects(instr)]
-    if all(can_sink(instr, match.root) for instr in effects):
+    if not effects:
         return match.root
-    if len(effects) == 1 and can_hoist(match.root, effects[0], [match.root, *match.folded, *match.passed_through]):
+    matched = [match.root, *match.folded, *match.passed_through]
+    if all(can_sink(instr, match.root, matched, instr in match.unordered) for instr in effects):
+        return match.root
+    if len(effects) == 1 and can_hoist(match.root, effects[0], matched):
         return effects[0]
     return _decline(match, f"{effects[0].operation.name} cannot move across what lies between the two")
 

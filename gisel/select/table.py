@@ -10,7 +10,7 @@ from .translation import Translator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
 
     from ..describe.target import Target
     from ..mir.opcode import Opcode
@@ -78,13 +78,13 @@ class PatternTable:
 
     def resolve(self, name: Name) -> object:
         registers = self.target.registers
-        tables: Mapping[str, Mapping[str, object]] = {
-            "class": registers.classes,
-            "register": registers.physical,
-            "sub-register index": registers.sub_indices,
-            "bank": self.target.words,
+        finders: Mapping[str, Callable[[str], object]] = {
+            "class": registers.find_class,
+            "register": registers.physical.get,
+            "sub-register index": registers.sub_indices.get,
+            "bank": self.target.words.get,
         }
-        found = tables[name.kind].get(self._spellings.get(name.name, name.name).lower())
+        found = finders[name.kind](self._spellings.get(name.name, name.name).lower())
         if found is None:
             raise KeyError(f"{self.target.name} has no {name.kind} named {name.name}")
         return found

@@ -9,7 +9,7 @@ from ..mir.operands import Imm, Operand
 from ..mir.registers import RegClass, SubRegIndex
 from .emitting import Computation, Step, StepOperand
 from .matching import ConstantMatcher, ExactMatcher, InstrMatcher, Matcher, RegisterMatcher
-from .patterns import REST, Constant, Derived, Folded, Name, Pattern, Piece, Split, SubRegister, Var, part
+from .patterns import REST, Constant, Derived, Folded, Name, Narrowing, Pattern, Piece, Split, SubRegister, Var, part
 from .rows import Row
 
 TYPE_CHECKING = False
@@ -92,6 +92,7 @@ class Translator:
         matchers = self._instructions(folded.term, label)
         for matcher in matchers:
             matcher.through, matcher.once, matcher.result = folded.through, folded.once, folded.result
+            matcher.unordered = folded.unordered
             matcher.place = -1 if folded.name is None else self._place(folded.name)
         return list(matchers)
 
@@ -105,9 +106,9 @@ class Translator:
     def _resolved(self, written: object) -> object:
         return self.table.resolve(written) if isinstance(written, Name) else written
 
-    def _step(self, written: Term | Piece, unnamed: tuple[object, ...]) -> list[StepOperand]:
+    def _step(self, written: Term | Piece | Narrowing, unnamed: tuple[object, ...]) -> list[StepOperand]:
         """Append a step after those nested in it. The results that it does not name are taken from `unnamed`."""
-        term = written.term if isinstance(written, Piece) else written
+        term = written if isinstance(written, Term) else written.term
         opcode = self.table.operation(term.operation)
         inputs = [self._input(operand) for operand in term.inputs if operand is not REST]
         results, splits = [], []
@@ -126,6 +127,10 @@ class Translator:
         step.takes_rest = len(inputs) < len(term.inputs)
         if isinstance(written, Piece):
             step.piece, step.piece_count = written.index, written.count
+        if isinstance(written, Narrowing):
+            places = [operand.place for operand in inputs]
+            first = [places.index(self._place(var)) for var in written.order]
+            step.narrowing_order = first + [index for index in step.narrowing_order if index not in first]
         self.steps.append(step)
         for whole, split in splits:
             for index, var in split.parts.items():
@@ -141,7 +146,7 @@ class Translator:
             return operand
         if isinstance(written, int | Operand):
             return StepOperand(-1, Imm(written) if isinstance(written, int) else written)
-        if isinstance(written, Term | Piece):
+        if isinstance(written, Term | Piece | Narrowing):
             first = self._step(written, ())[0]
             return StepOperand(first.place, first.fixed)
         if isinstance(written, SubRegister):

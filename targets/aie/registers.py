@@ -91,6 +91,8 @@ def _add_scalars(file: RegisterFile) -> None:
             **{f"spill_{name}_to_eR": f"{name} eR eDN" for name in ("eM", "eDJ")},
             # What remains of a 32-bit class of mixed registers when its operand must be a 20-bit one.
             **{f"{name}_as_32Bit": name for name in ("eP", "eM", "eDN", "eDJ", "eDC", "eSpecial20")},
+            # TableGen infers this one. It sorts between eR and its equals, so that those narrow to mLockId_reg.
+            "mAguSrc_and_mDm": "mDm",
         },
     )
 

@@ -7,6 +7,7 @@ from gisel.mir.operands import INT_PREDICATES, Symbol
 from gisel.mir.types import S8, S16, S32, S64, scalar, vector
 from gisel.select.patterns import (
     REST,
+    Folded,
     Pattern,
     bank,
     cls,
@@ -21,6 +22,8 @@ from gisel.select.patterns import (
     width,
 )
 
+from .loops import counted_branch
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
 a, b, c, k, low, high, block = variables("a b c k low high block")
 WORD = (S32, bank.gpr)
 ADDRESS = width(20)
+_ADDRESS_BANKS = {bank.ptrs, bank.mod}
 _EQ, _NE = INT_PREDICATES["eq"], INT_PREDICATES["ne"]
 _PACKED_WORD = {S32, vector(2, S16), vector(4, S8)}
 
@@ -61,8 +65,13 @@ def _values(target: Target) -> Iterator[Pattern]:
     relocated = transform("relocated", lambda name: Symbol(name.name, name.is_external, name.offset, relocation))
     yield pattern(g.G_IMPLICIT_DEF(), g.IMPLICIT_DEF())
     yield pattern(g.G_PHI(REST), g.PHI(REST))
-    yield pattern(g.G_CONSTANT(k), op.MOV_RLC_imm11_pseudo(k), on=(width(20, 32), bank.gpr))
-    yield pattern(g.G_CONSTANT(k), op.MOV_PD_imm11_pseudo(k), on=(ADDRESS, {bank.ptrs, bank.mod}))
+    for move, homes in (
+        (op.MOV_RLC_imm11_pseudo, [bank.gpr, cls.mAluCg]),
+        (op.MOV_PD_imm11_pseudo, _ADDRESS_BANKS),
+        (op.MOV_S_imm11_pseudo, [cls.eS]),
+        (op.MOV_scalar_imm11_pseudo, [cls.mMvSclDst]),
+    ):
+        yield pattern(g.G_CONSTANT(k), move(k), on=(width(20, 32), homes))
     yield pattern(g.G_CONSTANT(k), op.MOVXM(k), on=width(20, 32))
     yield pattern(g.G_GLOBAL_VALUE(a), op.MOVXM(relocated(a)))
     yield pattern(g.G_FRAME_INDEX(a), op.PseudoFI(a))
@@ -72,7 +81,11 @@ def _casts() -> Iterator[Pattern]:
     for cast in (g.G_BITCAST, g.G_FREEZE, g.G_PTRTOINT, g.G_INTTOPTR):
         yield pattern(cast(a), g.COPY(a))
     yield pattern(g.G_ANYEXT(a), g.COPY(a), on={S32, scalar(20)})
-    yield pattern(g.G_ZEXT(a(ADDRESS)), g.COPY(a), on=S32)
+    # Inferred from Peano: a move out of a 20-bit register clears the other 12 bits. In an r register they may be set.
+    yield pattern(g.G_ZEXT(a(ADDRESS, _ADDRESS_BANKS)), g.COPY(a), on=S32)
+    for move in (g.COPY, g.G_PTRTOINT):
+        yield pattern(g.G_ZEXT(Folded(move(b(ADDRESS, _ADDRESS_BANKS)), name=a)), g.COPY(a), on=S32)
+    yield pattern(g.G_ZEXT(a(ADDRESS)), op.AND(a, op.MOVXM(0xFFFFF)), on=S32)
     yield pattern(g.G_TRUNC(a(S64)), part(a, "sub_l_even"))
     yield pattern(g.G_TRUNC(a({S32, scalar(20), S16, S8})), g.COPY(a))
     yield pattern(g.G_SEXT_INREG(a, 8), op.EXTEND_s8(a), on=WORD)
@@ -128,6 +141,7 @@ def _compares() -> Iterator[Pattern]:
 
 
 def _branches() -> Iterator[Pattern]:
+    yield counted_branch()
     yield pattern(g.G_BR(block), op.PseudoJ_jump_imm(block))
     yield pattern(g.G_BRINDIRECT(a), op.PseudoJ_jump_ind(a))
     for name, compare in _COMPARES.items():

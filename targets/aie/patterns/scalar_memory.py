@@ -1,21 +1,37 @@
-"""Loads and stores of scalars."""
+"""Loads and stores of scalars through a plain pointer."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from gisel.describe.target import Target
-from gisel.generic import opcodes as g
 from gisel.select.patterns import Pattern, accesses, op, pattern, variables, width
 
-value, ptr = variables("value ptr")
-_SCALAR = width(20, 32)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from gisel.describe.target import Target
+
+SCALAR = width(20, 32)
+
+# The generic access, the bits that it moves, and its instruction. A 20-bit value takes a whole word of memory.
+ACCESSES = (
+    ("LOAD", accesses(20, 32), "LDA{dims}_dms_lda{mode}"),
+    ("STORE", accesses(20, 32), "ST{dims}_dms_sts{mode}"),
+    *(
+        (access, accesses(bits), f"{mnemonic}{{dims}}_{sign}{bits}{{mode}}")
+        for bits in (8, 16)
+        for access, mnemonic, sign in (
+            ("LOAD", "LDA", "s"),
+            ("SEXTLOAD", "LDA", "s"),
+            ("ZEXTLOAD", "LDA", "u"),
+            ("STORE", "ST", "s"),
+        )
+    ),
+)
 
 
 def patterns(target: Target) -> Iterator[Pattern]:
-    yield pattern(g.G_LOAD(ptr), op.LDA_dms_lda_idx_imm(ptr, 0), on=_SCALAR, where=accesses(20, 32))
-    yield pattern(g.G_STORE(value, ptr), op.ST_dms_sts_idx_imm(value, ptr, 0), on=_SCALAR, where=accesses(20, 32))
-    for bits in (8, 16):
-        for load, sign in ((g.G_LOAD, "s"), (g.G_SEXTLOAD, "s"), (g.G_ZEXTLOAD, "u")):
-            yield pattern(load(ptr), op[f"LDA_{sign}{bits}_idx_imm"](ptr, 0), on=_SCALAR, where=accesses(bits))
-        yield pattern(g.G_STORE(value, ptr), op[f"ST_s{bits}_idx_imm"](value, ptr, 0), on=_SCALAR, where=accesses(bits))
+    value, ptr = variables("value ptr")
+    for access, size, name in ACCESSES:
+        operands = (value, ptr) if access == "STORE" else (ptr,)
+        selected = op[name.format(dims="", mode="_idx_imm")]
+        yield pattern(op[f"G_{access}"](*operands), selected(*operands, 0), on=SCALAR, where=size)

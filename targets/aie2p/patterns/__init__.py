@@ -6,6 +6,8 @@ from gisel.select.table import PatternTable
 _MODULES = (
     "..aie.patterns.scalar",
     "..aie.patterns.scalar_memory",
+    "..aie.patterns.indexed",
+    "..aie.patterns.loops",
     ".patterns.fifo_loads",
     ".patterns.block_float",
 )

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
     from gisel.describe.target import Target
 
-GPR = "mRx"
-"""All of r0-31. Peano has one such class for each port. Each of them selects like the others, but eR does not."""
+GPR = "mLockId_reg"
+"""All of r0-31. Peano has one such class for each port. Any two of them, or one and eR, narrow to this one."""
 
 _FLOAT_FORMS = ("nlf_{}", "nlf_{}_mOptConv", "nlf_{}_mOptConvDel_mS3", "nlf_{}_mOptConvDel_mS3_mOptConv")
 

@@ -6,12 +6,17 @@ from gisel.select.table import PatternTable
 _MODULES = (
     "..aie.patterns.scalar",
     "..aie.patterns.scalar_memory",
+    "..aie.patterns.indexed",
+    "..aie.patterns.loops",
     ".patterns.scalar",
 )
+_MODES = ("idx", "idx_imm", "pstm_nrm", "pstm_nrm_imm")
 _SPELLINGS = {
     "MOVXM": "MOVXM_lng_cg",
-    "LDA_dms_lda_idx_imm": "LDA_dms_lda_scalar_ld_idx_imm",
-    "ST_dms_sts_idx_imm": "ST_dms_sts_scalar_st_idx_imm",
+    "ADD_NC_mv_add_ri": "ADDM_NC_mv_add_ri",
+    **{f"LDA_dms_lda_{mode}": f"LDA_dms_lda_scalar_ld_{mode}" for mode in _MODES},
+    **{f"ST_dms_sts_{mode}": f"ST_dms_sts_scalar_st_{mode}" for mode in _MODES},
+    **{name: f"{name}_scalar" for dims in ("2D", "3D") for name in (f"LDA_{dims}_dms_lda", f"ST_{dims}_dms_sts")},
 }
 
 
