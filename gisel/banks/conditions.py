@@ -84,6 +84,10 @@ def lies_in(operand: str, *banks: Bank) -> Condition:
     return Condition(operand, text, lambda reg, values: values.bank_of(reg) in banks)
 
 
+def was_stored_from(address: str, bank: Bank) -> Condition:
+    return Condition(address, f"was stored to from {bank}", lambda reg, values: values.stored_at.get(reg) is bank)
+
+
 def feeds(result: str, use: Use) -> Condition:
     return Condition(result, f"feeds {use.description}", lambda reg, values: values.feeds(reg, use))
 

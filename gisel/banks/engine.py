@@ -7,7 +7,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from ..errors import Error
-from ..generic.opcodes import COPY, G_PHI, PHI, REG_SEQUENCE
+from ..generic.opcodes import COPY, G_PHI, G_STORE, PHI, REG_SEQUENCE
 from ..generic.queries import HINTS
 from ..mir.builder import Inserter
 from ..mir.function import Function
@@ -60,6 +60,8 @@ class _Selector:
         if self.is_greedy and form.alternatives:
             choice = self._cheapest(instr, choice, form.alternatives)
         self._apply(instr, choice, len(instr.operands))
+        if instr.opcode is G_STORE:
+            self.values.note_store(instr)
 
     def _map_move(self, instr: Instr, choice: Choice) -> None:
         """Where no rule speaks, the result joins the first operand that has a bank."""

@@ -39,11 +39,15 @@ class Use:
 
 
 class Values:
-    """The values of one function. Each kind of use costs one sweep over it, and only if a rule asks."""
+    """The values of one function. Each kind of use costs one sweep over it, and only if a rule asks.
+
+    `stored_at` gives, for an address, the bank of the value that was last seen stored there.
+    """
 
     def __init__(self, function: Function, registers: RegisterFile) -> None:
         self._function = function
         self._registers = registers
+        self.stored_at: dict[Reg, Bank | None] = {}
         self._feeding: dict[Use, set[Reg]] = {}
 
     def bank_of(self, reg: Reg) -> Bank | None:
@@ -52,6 +56,9 @@ class Values:
         if isinstance(reg, PhysReg):
             return self._registers.bank_of_register(reg)
         return reg.bank
+
+    def note_store(self, store: Instr) -> None:
+        self.stored_at[store.reg(1)] = self.bank_of(store.reg(0))
 
     def feeds(self, reg: Reg, use: Use) -> bool:
         found = self._feeding.get(use)

@@ -55,6 +55,11 @@ class Declaration:
         self.ties = ties
         self.constraints = constraints
 
+    def where(self, *constraints: Constraint) -> Declaration:
+        """Adds to what the verifier demands of it."""
+        self.constraints = (*self.constraints, *constraints)
+        return self
+
     def build(self, target: Target) -> Opcode:
         built = Opcode(self.name, *slots_of(self.signature, target.meaning_of), self.traits)
         built.implicit_defs = [target.registers.physical[name.lower()] for name in self.defs.split()]

@@ -53,6 +53,15 @@ def is_dead(instr: Instr) -> bool:
     return True
 
 
+def is_replaced(instr: Instr) -> bool:
+    """Whether each of its results has a new definition, or no use."""
+    for index in range(instr.result_count):
+        result = instr.reg(index)
+        if result.definition is instr and is_used(result):
+            return False
+    return True
+
+
 def has_ordered_access(instr: Instr) -> bool:
     """Whether a load or store is volatile or atomic, or may be because it has no memory operand."""
     return not instr.memory or any(access.is_ordered for access in instr.memory)

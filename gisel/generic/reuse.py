@@ -33,11 +33,11 @@ class Reuse(Listener):
         self._by_key: dict[object, Instr] = {}
         self._key_of: dict[Instr, object] = {}
         self._unfiled: dict[Instr, None] = {}
-        self._function: Function | None = function
+        for instr in function.instructions():
+            if instr.opcode in opcodes:
+                self._file(instr)
 
     def find(self, key: object) -> Instr | None:
-        if self._function is not None:
-            self._file_function(self._function)
         while self._unfiled:
             self._file(self._unfiled.popitem()[0])
         return self._by_key.get(key)
@@ -64,16 +64,6 @@ class Reuse(Listener):
     def changed(self, instr: Instr) -> None:
         self.forget(instr)
         self.inserted(instr)
-
-    def _file_function(self, function: Function) -> None:
-        # Put off until the first question, as a function that is legal already never asks one.
-        self._function = None
-        for block in function.blocks:
-            instr = block.first
-            while instr is not None:
-                if instr.opcode in self.opcodes and instr not in self._unfiled:
-                    self._file(instr)
-                instr = instr.next
 
     def _file(self, instr: Instr) -> None:
         result = instr.reg(0)

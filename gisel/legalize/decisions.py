@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from ..generic.opcodes import G_SEXT_INREG
@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 
 class Decision:
-    """The first rule whose condition holds, or None, and the type that it asks for."""
+    """The first rule whose condition holds, or None, and the type that it asks for.
+
+    An opcode without typed operands, such as `G_BR`, is legal unless it has a chain.
+    """
 
     def __init__(self, rule: LegalityRule | None, query: Query) -> None:
         self.rule = rule
@@ -28,10 +31,10 @@ class Decision:
 
 
 class Decisions:
-    """`tiers` are consulted in order: a later table answers only where all earlier ones have no answer."""
+    """`disabled` names the rules to pass over."""
 
-    def __init__(self, tiers: Sequence[Legality], disabled: Collection[str] = ()) -> None:
-        self.tiers = tiers
+    def __init__(self, legality: Legality, disabled: Collection[object] = ()) -> None:
+        self.legality = legality
         self.disabled = disabled
         self._typed_operands: dict[Opcode, list[int]] = {}
         self._known: dict[object, Decision] = {}
@@ -51,14 +54,13 @@ class Decisions:
         return known
 
     def decide(self, query: Query) -> Decision:
+        chain = self.legality.chain(query.opcode)
+        for rule in chain:
+            if rule.name not in self.disabled and rule.condition.holds(query):
+                return Decision(rule, query)
         decision = Decision(None, query)
-        for tier in self.tiers:
-            for rule in tier.chain(query.opcode):
-                if rule.name not in self.disabled and rule.condition.holds(query):
-                    decision = Decision(rule, query)
-                    break
-            if decision.action != "unsupported":
-                break
+        if not chain and not typed_operands(query.opcode):
+            decision.action, decision.is_legal = "legal", True
         return decision
 
     def _key(self, instr: Instr) -> object:

@@ -32,6 +32,8 @@ META: Final = 8192
 """It emits no code and its reads keep no value alive, as with `DBG_VALUE`."""
 HIDDEN_STATE: Final = 16384
 """What it loads or stores is only the machine's hidden state, such as control registers."""
+TARGET_GENERIC: Final = 1 << 20
+"""A generic opcode that a target adds to LLVM's."""
 
 
 class ImmRange:

@@ -57,7 +57,9 @@ def verify(function: Function, target: Target, banner: str = "") -> None:
 
 def find_problems(function: Function, target: Target) -> list[Problem]:
     properties = function.properties
-    forms = _FORMS.child(target).child("legalized" in properties).child("selected" in properties)
+    forms = _FORMS.child(target)
+    for stage in ("legalized", "regBankSelected", "selected"):
+        forms = forms.child(stage in properties)
     problems: list[Problem] = []
     reached = function.post_order()
     reachable = set(reached)

@@ -12,7 +12,7 @@ from ..generic.queries import HINTS
 from ..mir.block import Block
 from ..mir.instruction import Instr
 from ..mir.memory import StackObject
-from ..mir.opcode import CALLS, CALLS_INTRINSIC, GENERIC, HIDDEN_STATE, LOADS, META, STORES, VARIADIC, Opcode, Slot
+from ..mir.opcode import CALLS, CALLS_INTRINSIC, GENERIC, HIDDEN_STATE, LOADS, META, STORES, TARGET_GENERIC, VARIADIC, Opcode, Slot
 from ..mir.operands import FloatConst, Imm, IntConst, IntrinsicRef, Operand, Predicate, ShuffleMask, Symbol, TableRef
 from ..mir.registers import DEF, IMPLICIT, NO_REG, PhysReg, Reg, RegClass, RegMask, RegRef, SubRegIndex, register_in
 from ..mir.types import NO_TYPE, Type
@@ -143,6 +143,8 @@ def _phi_type_problem(instr: Instr) -> Problem | None:
 
 def _type_problem(instr: Instr) -> Problem | None:
     first_with_index: dict[int, tuple[Slot, Type]] = {}
+    # LLVM never compares the types of a target's own opcodes, and tests written for its selectors rely on that.
+    is_exempt = instr.opcode.has(TARGET_GENERIC) and "regBankSelected" in instr.parent.function.properties
     for index, slot in _declared(instr):
         reg = register_in(instr.operands[index])
         if reg is None:
@@ -154,9 +156,9 @@ def _type_problem(instr: Instr) -> Problem | None:
             detail = f"{slot.name} is {reg}, which has no type"
             return Problem("Generic instruction is missing a virtual register type", detail, instr, index)
         if slot.type is not NO_TYPE and not _passes_for(reg.type, slot.type):
-            detail = f"{slot.name} must be {slot.type}, but is {reg.type}"
+            detail = f"{slot.name} must be {slot.type} or another type of its size, but is {reg.type}"
             return Problem("Type mismatch with the declaration", detail, instr, index)
-        if slot.type_index >= 0:
+        if slot.type_index >= 0 and not is_exempt:
             model, wanted = first_with_index.setdefault(slot.type_index, (slot, reg.type))
             if reg.type is not wanted:
                 names = f"all {slot.name}" if model is slot else f"{model.name} and {slot.name}"
@@ -166,7 +168,8 @@ def _type_problem(instr: Instr) -> Problem | None:
 
 
 def _passes_for(given: Type, declared: Type) -> bool:
-    return given is declared or (given.is_pointer and declared.is_pointer)
+    """An intrinsic sees only a register's bits, so it takes any lanes, and pointers into any address space."""
+    return given.bits == declared.bits and given.is_pointer == declared.is_pointer
 
 
 def _copy_problem(instr: Instr) -> Problem | None:

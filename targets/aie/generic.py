@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gisel.describe.opcodes import opcode
-from gisel.mir.opcode import GENERIC, LOADS, STORES, Constraint, Opcode
+from gisel.mir.opcode import GENERIC, LOADS, STORES, TARGET_GENERIC, Constraint, Opcode
 
 from . import shapes
 
@@ -15,17 +15,17 @@ def declarations(target: object) -> list[Opcode]:
 
 
 def _generic(name: str, signature: str, traits: int = 0, where: tuple[Constraint, ...] = ()) -> Opcode:
-    _ALL.append(opcode(f"G_AIE_{name}", signature, traits | GENERIC, *where))
+    _ALL.append(opcode(f"G_AIE_{name}", signature, traits | GENERIC | TARGET_GENERIC, *where))
     return _ALL[-1]
 
 
 def _loads(mode: str, results: str, address: str) -> list[Opcode]:
     signature = f"dst:T2 {results} = {address}"
-    return [_generic(f"{mode}_{kind}", signature, LOADS, shapes.ACCESSES) for kind in ("LOAD", "ZEXTLOAD", "SEXTLOAD")]
+    return [_generic(f"{mode}_{kind}", signature, LOADS) for kind in ("LOAD", "ZEXTLOAD", "SEXTLOAD")]
 
 
 def _store(mode: str, results: str, address: str) -> Opcode:
-    return _generic(f"{mode}_STORE", f"{results} = value:T2 {address}", STORES, shapes.ACCESSES)
+    return _generic(f"{mode}_STORE", f"{results} = value:T2 {address}", STORES)
 
 
 # Each addressing mode's extra results, and the operands that form its address.

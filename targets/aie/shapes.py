@@ -21,7 +21,6 @@ _FILLS_LANE = must.on_types(
     "vector",
 )
 
-ACCESSES = (must.is_pointer("base"), must.is_scalar("offset"))
 GIVES_VECTOR = (must.is_vector("dst"),)
 INDEXES = (must.is_vector("vector"), must.is_scalar("index"))
 TAKES_LANE = (

@@ -29,6 +29,6 @@ def core(
         registers=registers,
         words=banks,
         opcodes=["..aie.generic", *instructions],
-        intrinsics=intrinsics,
+        intrinsics=[*intrinsics, "..aie.aievec"],
         pipelines=(_PIPELINE, _PIPELINE),
     )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from gisel.banks.conditions import feeds, has, lane_bits, lies_in
+from gisel.banks.conditions import feeds, has, lane_bits, lies_in, was_stored_from
 from gisel.banks.rules import BankRules
+from gisel.generic.opcodes import G_LOAD
 
 from ..aie.banks import add_shared
 from ..aie.banks.vectors import offer_to_stay
@@ -27,6 +28,7 @@ def build(target: Target) -> BankRules:
     add_shared(rules, banks)
 
     rules.map("load-fifo", LOADS, wide, feeds("dst", banks.fifo_input), dst=fifo)
+    rules.map("reload-fifo", G_LOAD, wide, was_stored_from("address", fifo), dst=fifo)
     rules.map("store-fifo", STORES, has("value", WIDE), lies_in("value", fifo), value=fifo)
     offer_to_stay(rules, "fifo", fifo)
     return rules

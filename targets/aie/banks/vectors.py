@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from .words import Banks
 
 _HALVES = has("parts", bits(512))
-_READ_LANES = (aie.G_AIE_ZEXT_EXTRACT_VECTOR_ELT, aie.G_AIE_SEXT_EXTRACT_VECTOR_ELT, aie.G_AIE_EXTRACT_SUBVECTOR)
 _WRITE_LANES = (aie.G_AIE_INSERT_VECTOR_ELT, aie.G_AIE_ADD_VECTOR_ELT_HI)
 _MIX_LANES = (aie.G_AIE_VSEL, aie.G_AIE_VSHIFT_RIGHT, aie.G_AIE_SHUFFLE_VECTOR)
 
@@ -51,7 +50,7 @@ def add_rules(rules: BankRules, banks: Banks) -> None:
     rules.map("split-vector", G_UNMERGE_VALUES, has("src", WIDE), has("parts", bits(128, 256, 512)), every=vec)
 
     # Only vector registers have lanes that can be addressed.
-    rules.map("read-lanes", _READ_LANES, has("vector", WIDE), vector=vec)
+    rules.map("read-lanes", aie.G_AIE_EXTRACT_SUBVECTOR, has("vector", WIDE), vector=vec)
     rules.map("write-lanes", _WRITE_LANES, wide, dst=vec, vector=vec)
     rules.map("mix-lanes", _MIX_LANES, wide, dst=vec, lhs=vec, rhs=vec)
     rules.map("broadcast", aie.G_AIE_BROADCAST_VECTOR, wide, dst=vec)

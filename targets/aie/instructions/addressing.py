@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from gisel.describe.opcodes import Declaration, instruction
 
+from .demands import COUNTS_STAY
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -37,7 +39,7 @@ def addressed(
             defs=defs,
             uses=uses,
             ties="next_ptr=ptr" if moved else "",
-        )
+        ).where(COUNTS_STAY)
 
 
 def on_stack(name: str, results: str, inputs: str, traits: int) -> Declaration:

@@ -12,6 +12,7 @@ from gisel.mir.opcode import LOADS, STORES
 
 from .addressing import STEP_2D, STEP_3D
 from .conversion_state import EXACT, Conversion
+from .demands import COUNTS_STAY, ONE_FIFO
 
 _NEXT_STORE_STATE = "next_fifo:mStFifo next_ptr:mPfs next_pos:mR26_fifo_st"
 _STORE_TIES = "next_fifo=fifo next_ptr=ptr next_pos=pos"
@@ -22,21 +23,22 @@ _STEPS = (("normal_{}", "", ""), ("fifo_1d_{}", "", "offset:eM"), ("2D", *STEP_2
 
 def fill(name: str, pos: str) -> Declaration:
     """`pos` is the class of the position, here and below."""
-    return instruction(name, _load_signature("", pos), LOADS)
+    return instruction(name, _load_signature("", pos), LOADS).where(ONE_FIFO)
 
 
 def pops(name: str, popped: str, pos: str, stepping: str = "") -> Iterator[Declaration]:
     """`name` has a field for the way of stepping. Where the 2D and 3D forms do not follow it, `stepping` is theirs."""
     for form, counts, step in _STEPS:
         full_name = (stepping if counts and stepping else name).format(form.format("pop"))
-        yield instruction(full_name, _load_signature(f"dst:{popped}", pos, "", counts, step), LOADS, defs="srFifo_uf")
+        signature = _load_signature(f"dst:{popped}", pos, "", counts, step)
+        yield instruction(full_name, signature, LOADS, defs="srFifo_uf").where(ONE_FIFO, COUNTS_STAY)
 
 
 def extended(fill_name: str, pop_name: str, pos: str) -> Iterator[Declaration]:
     """The fill and the pop that also use the extra buffer, lfe."""
     setting = "step:mR30_fifo_step_e1 mask:mR30_fifo_step_e7"
-    yield instruction(fill_name, _load_signature("", pos, setting), LOADS, defs="lfe", uses="lfe")
-    yield instruction(pop_name, _load_signature("dst:mXb", pos, setting), LOADS, defs="lfe srFifo_uf", uses="lfe")
+    for name, dst, defs in ((fill_name, "", "lfe"), (pop_name, "dst:mXb", "lfe srFifo_uf")):
+        yield instruction(name, _load_signature(dst, pos, setting), LOADS, defs=defs, uses="lfe").where(ONE_FIFO)
 
 
 def _load_signature(dst: str, pos: str, setting: str = "", counts: str = "", step: str = "") -> str:
@@ -53,4 +55,5 @@ def push(name: str, pushed: str, conversion: Conversion = EXACT) -> Declaration:
 def flushes(name: str) -> Iterator[Declaration]:
     for form, counts, step in _STEPS:
         signature = f"{_NEXT_STORE_STATE} {counts} = fifo:mStFifo ptr:mPfs pos:mR26_fifo_st {step}"
-        yield instruction(f"{name}_{form.format('flush')}", signature, STORES, defs="srFifo_of", ties=_STORE_TIES)
+        flush = instruction(f"{name}_{form.format('flush')}", signature, STORES, defs="srFifo_of", ties=_STORE_TIES)
+        yield flush.where(COUNTS_STAY)

@@ -8,6 +8,7 @@ from gisel.describe.opcodes import Declaration, instruction
 from gisel.mir.opcode import BRANCH, LOADS, SIDE_EFFECTS, STORES, TERMINATOR
 
 from .addressing import addressed, on_stack
+from .demands import names_tile_memory
 
 
 def tile(gpr: str, lock_condition: str) -> Iterator[Declaration]:
@@ -18,8 +19,10 @@ def tile(gpr: str, lock_condition: str) -> Iterator[Declaration]:
     for name in ("DONE", "EVENT_event0", "EVENT_event1", "EVENT_WARNING", "EVENT_ERROR"):
         yield instruction(name, "", SIDE_EFFECTS)
     yield instruction("MOV_alu_mv_mv_mv_cntr2l", "dst:eL =", SIDE_EFFECTS)
-    yield from addressed("LDA_TM{dims}{mode}", f"dst:{gpr}", "", 4, LOADS)
-    yield from addressed("ST_TM{dims}{mode}", "", f"src:{gpr}", 4, STORES)
+    for load in addressed("LDA_TM{dims}{mode}", f"dst:{gpr}", "", 4, LOADS):
+        yield load.where(names_tile_memory("Load"))
+    for store in addressed("ST_TM{dims}{mode}", "", f"src:{gpr}", 4, STORES):
+        yield store.where(names_tile_memory("Store"))
 
 
 def streams(gpr: str) -> Iterator[Declaration]:
@@ -60,8 +63,8 @@ def cascade(unit: str, counted: dict[str, str]) -> Iterator[Declaration]:
     yield instruction("VMOV_st_mv_mcd_bm", "src:mBMs", SIDE_EFFECTS, uses="crMCDEn")
 
 
-def loops(adjustment: str) -> Iterator[Declaration]:
-    yield instruction("LoopDec", "dst:eR = src:eR", defs="srCarry")
+def loops(gpr: str, adjustment: str) -> Iterator[Declaration]:
+    yield instruction("LoopDec", f"dst:{gpr} = src:{gpr}", defs="srCarry")
     yield instruction("LoopJNZ", "cond:eR target:eP", BRANCH | TERMINATOR)
     yield instruction("LoopStart", f"count:eR adjustment:{adjustment}", SIDE_EFFECTS)
     yield instruction("PseudoLoopEnd", "last:any target:any", BRANCH | TERMINATOR | SIDE_EFFECTS, uses="ls le")

@@ -4,6 +4,7 @@ from gisel.generic.opcodes import (
     G_DYN_STACKALLOC,
     G_LOAD,
     G_MEMCPY,
+    G_MEMCPY_INLINE,
     G_MEMMOVE,
     G_MEMSET,
     G_SEXTLOAD,
@@ -73,6 +74,7 @@ def define(rules: Legality) -> None:
         .lower()
     )
     rules(G_MEMCPY, G_MEMMOVE, G_MEMSET).custom_if(type_in(S20, of="size"), call_with_word_size).libcall()
+    rules(G_MEMCPY_INLINE).lower()
     rules(G_DYN_STACKALLOC).custom(allocate_upward)
     rules(G_STACKSAVE, G_STACKRESTORE).lower()
     rules(G_VASTART).custom(start_varargs)
@@ -89,12 +91,13 @@ def _w_register(type: Type, query: Query) -> Type:
 
 def store_as_word(b: Rewriter, instr: Instr) -> None:
     """An address or offset owns a whole word of memory. Offsets are signed."""
-    value, address = instr.sources
+    value = instr.reg(0)
     if value.type.is_pointer:
         word = b.zext(S32, b.as_integer(value))
     else:
         word = b.sext_inreg(b.zext(S32, value), value.type.bits)
-    b.store(word, address, instr.memory[0].piece(0, S32))
+    instr.memory = (instr.memory[0].piece(0, S32),)
+    instr.set_reg(0, word)
 
 
 def call_with_word_size(b: Rewriter, instr: Instr) -> None:

@@ -1,5 +1,7 @@
 """Dynamic allocation and variable arguments. The stack grows upward, and a caller's arguments lie below it."""
 
+import re
+
 from gisel.generic.opcodes import G_FRAME_INDEX
 from gisel.legalize.rewriter import Declined, Rewriter
 from gisel.mir.instruction import Instr
@@ -27,7 +29,8 @@ def start_varargs(b: Rewriter, instr: Instr) -> None:
     # Frame indices count the fixed objects down from -1, and the others up from 0.
     objects = {str(each.index): each for each in function.stack}
     objects |= {str(-1 - position): each for position, each in enumerate(function.fixed_stack)}
-    index = function.target_info.get("varArgsFrameIndex", "0")
+    stated = re.search(r"varArgsFrameIndex: *(-?\d+)", function.sections.get("machineFunctionInfo", ""))
+    index = stated[1] if stated else "0"
     if index not in objects:
         raise Declined(f"varArgsFrameIndex is {index}, and the frame has no such object")
     b.store(b.op(G_FRAME_INDEX, pointer, objects[index]), instr.reg(0), _slot(pointer, stores=True))

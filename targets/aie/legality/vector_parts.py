@@ -131,19 +131,6 @@ def split_byte_pair(b: Rewriter, instr: Instr) -> None:
         b.trunc(lane, half)
 
 
-def join_byte_pairs(b: Rewriter, instr: Instr) -> None:
-    halves = [b.bitcast(S16, pair) for pair in instr.sources]
-    b.bitcast(instr.reg(0), b.merge(vector(len(halves), S16), halves))
-
-
-def split_into_byte_pairs(b: Rewriter, instr: Instr) -> None:
-    [source] = instr.sources
-    for pair, half in zip(
-        instr.results, b.unmerge(S16, b.bitcast(sized(HALF_PAIR, source.type.bits), source)), strict=True
-    ):
-        b.bitcast(pair, half)
-
-
 def spread_bytes(b: Rewriter, instr: Instr) -> None:
     """From `s16` to a pair of bytes: the second moves up into the second lane of a `HALF_PAIR`."""
     word = b.anyext(S32, instr.reg(1))

@@ -35,6 +35,7 @@ from .vector_unit import BYTE_PAIR, FULL_BITS
 
 _ELEMENTS = (S8, S16, S32, S64)
 _WORD_PAIR = vector(2, S32)
+_QUARTER_PAIR = vector(2, S128)
 _MASK_16 = vector(16, S1)
 _HALF_VECTORS = vectors(256, of=_ELEMENTS)
 _FULL_VECTORS = vectors(FULL_BITS, of=_ELEMENTS)
@@ -70,8 +71,8 @@ def _define_joins(rules: Legality) -> None:
     (
         rules(G_CONCAT_VECTORS)
         .custom_if(size_is(256) & size_is(128, of="parts"), parts.join_quarters)
-        .custom_if(type_in(BYTE_PAIR, of="parts"), parts.join_byte_pairs)
-        .legal_if(_is_half("parts", "dst"))
+        .legal_if(_is_half("parts", "dst") & size_above(16, "parts"))
+        .bitcast_if(size_is(16, 32, 64, of="parts"), _lane_for_each_part)
         .custom_if(size_is_pow2() & size_above(64, "parts"), parts.concatenate_in_pairs)
     )
     rules(G_MERGE_VALUES).legal_for((S64, S32)).custom_if(size_is_pow2() & size_above(64), parts.merge_as_vector)
@@ -85,14 +86,15 @@ def _define_splits(rules: Legality) -> None:
         rules(G_UNMERGE_VALUES)
         .legal_for((S32, S64), (S32, _WORD_PAIR), *[(scalar(n), vector(2, scalar(n))) for n in (256, 512, 1024)])
         .custom_for([(S8, BYTE_PAIR)], parts.split_byte_pair)
-        .custom_if(type_in(BYTE_PAIR) & is_vector("src"), parts.split_into_byte_pairs)
+        .legal_if(gives_halves & size_is(32))
+        .bitcast_if(is_vector() & size_is(16, 32, 64), _lane_for_each_part, of="src")
         # Sub-register indices name halves only.
         .fewer_elements_if(gives_registers & _SPLITS_EVENLY, halved, of="src")
-        .bitcast_if(is_scalar("src") & is_scalar(), _vector_of_parts, of="src")
+        .bitcast_if(is_scalar("src") & is_scalar(), _lane_for_each_part, of="src")
         .custom_if(gives_halves & size_is(128), parts.split_into_quarters)
         .custom_if(gives_lanes & size_is(16, 32, 64, of="src"), parts.unpack_from_scalar)
         .custom_if(gives_lanes, parts.extract_each_lane)
-        .legal_if(gives_halves & (size_is(32) | size_above(64)))
+        .legal_if(gives_halves & size_above(64))
     )
 
 
@@ -107,7 +109,8 @@ def _define_lane_accesses(rules: Legality) -> None:
         .custom_if(type_in(_WORD_PAIR, of="vector"), lanes.extract_from_register_pair)
         .min_lanes(*_HALF_VECTORS, of="vector")
         .custom_if(type_in(*VECTORS, *ACCUMULATORS, of="vector"), lanes.extract_from_full_vector)
-        .custom_if(type_in(vector(2, S128), of="vector"), lanes.extract_by_shuffle)
+        .max_lanes(_QUARTER_PAIR, of="vector")
+        .custom_if(type_in(_QUARTER_PAIR, of="vector"), lanes.extract_by_shuffle)
         .custom_if(size_is(*_REGISTER_SIZES) & size_is_pow2("vector"), lanes.extract_by_selects)
     )
     (
@@ -145,5 +148,6 @@ def _fills_registers(of: str) -> Condition:
     return about(of, "has 32 or 64 bits, or more in a scalar or in lanes of 8, 16, 32 or more bits", holds)
 
 
-def _vector_of_parts(type: Type, query: Query) -> Type:
-    return vector(type.bits // query.type().bits, query.type())
+def _lane_for_each_part(type: Type, query: Query) -> Type:
+    bits = query.type("parts").bits
+    return vector(type.bits // bits, scalar(bits))

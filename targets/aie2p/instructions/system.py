@@ -15,7 +15,7 @@ def declarations(target: Target) -> Iterator[Declaration]:
     yield from shared.tile("eR", "mR26_lock")
     yield from shared.streams("eR")
     yield from shared.cascade("lda", {"dm": "eDM"})
-    yield from shared.loops("simm6")
+    yield from shared.loops("eR", "simm6")
     yield instruction("PseudoLoopVersionThreshold", "dst:eR = src:simm11", SIDE_EFFECTS)
     yield from shared.scheduling("eR")
     yield from shared.spills(

@@ -17,7 +17,7 @@ def declarations(target: Target) -> Iterator[Declaration]:
     yield from shared.streams(GPR)
     yield from shared.cascade("alu_mv_alu", {"dm": "eDM", "cml": "eCML", "cmh": "eCMH"})
     yield from _converting_cascade()
-    yield from shared.loops("simm7")
+    yield from shared.loops(GPR, "simm7")
     yield from _loop_setup()
     yield from shared.scheduling(GPR)
     yield from shared.spills(

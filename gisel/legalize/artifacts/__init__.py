@@ -1,0 +1,1 @@
+"""Cancels the extensions, truncations, merges and unmerges that actions leave between instructions."""

@@ -1,0 +1,124 @@
+"""The `legalizer` pass. It alternates between applying the target's rules and combining the artifacts they leave.
+
+Both go bottom-up, and then to the newest instruction first. Peano's order of instructions follows from that.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from ..generic.queries import is_dead, is_replaced
+from ..generic.reuse import CONSTANTS, EXPRESSIONS, Reuse
+from ..mir.function import Function
+from ..mir.instruction import Instr
+from .actions.table import perform
+from .artifacts.combiner import Combiner
+from .decisions import Decision, Decisions
+from .rewriter import Declined, Rewriter
+from .rules import Legality
+from .worklists import ARTIFACTS, Step, WorkLists
+
+if TYPE_CHECKING:
+    from ..describe.context import Context
+
+
+def run(function: Function, context: Context) -> None:
+    Legalizer(function, context, context.target.table("legality", Legality)).run()
+    function.properties.add("legalized")
+
+
+class Legalizer:
+    def __init__(self, function: Function, context: Context, legality: Legality) -> None:
+        disabled = context.options.get("gisel-disable-rule", ())
+        assert isinstance(disabled, Collection)
+        reuse = Reuse(function, EXPRESSIONS if context.opt_level else CONSTANTS)
+        self.function = function
+        self.tracer = context.tracer
+        self.decisions = Decisions(legality, disabled)
+        self.work = WorkLists(function, reuse)
+        self.builder = Rewriter(function, reuse, context.target, self.decisions)
+        self.combiner = Combiner(self.builder, self.work, context, disabled)
+
+    def run(self) -> None:
+        self.function.listener = self.work
+        try:
+            self._apply_rules()
+            while self.work.artifacts or self.work.instructions:
+                self._combine_artifacts()
+                self._apply_rules()
+        finally:
+            self.function.listener = None
+
+    def _apply_rules(self) -> None:
+        work = self.work
+        stuck: dict[Instr, str] = {}
+        while work.instructions:
+            instr = work.instructions.popitem()[0]
+            if is_dead(instr):
+                instr.erase()
+                continue
+            decision = self.decisions.about(instr)
+            if decision.is_legal:
+                continue
+            refusal = self._apply(decision, instr)
+            if refusal is None:
+                continue
+            if instr.opcode in ARTIFACTS:
+                stuck[instr] = refusal
+            else:
+                self._no_answer(instr, refusal)
+        # Other artifacts may yet cancel the stuck ones, but only new ones: the old ones have been tried.
+        if work.artifacts:
+            for instr in reversed(list(stuck)):
+                if instr.block is not None:
+                    work.artifacts[instr] = None
+        elif stuck:
+            instr = next(iter(stuck))
+            self._no_answer(instr, stuck[instr])
+
+    def _combine_artifacts(self) -> None:
+        work = self.work
+        while work.artifacts:
+            instr = work.artifacts.popitem()[0]
+            if is_dead(instr):
+                instr.erase()
+            elif not self.combiner.combine(instr):
+                work.instructions[instr] = None
+
+    def _apply(self, decision: Decision, instr: Instr) -> str | None:
+        """None if the instruction was rewritten. Otherwise why the action declined, or "" if there is no action."""
+        rule = decision.rule
+        if rule is None or decision.action == "unsupported":
+            return ""
+        step = Step(decision, self.work.origins.get(instr))
+        if step.closes_cycle():
+            from .failures import cycle_error
+
+            raise cycle_error(self.function, instr, step)
+        if self.tracer is not None:
+            self.tracer.applying(rule, instr)
+        self.work.begin(instr, step)
+        self.builder.before(instr)
+        try:
+            if rule.custom is not None:
+                rule.custom(self.builder, instr)
+            else:
+                perform(decision.action, self.builder, instr, decision.index, decision.type)
+        except Declined as declined:
+            return str(declined)
+        if not self.work.subject_changed and instr.block is not None:
+            assert is_replaced(instr), f"{rule} neither changed {instr.opcode.name} nor defined its results"
+            instr.erase()
+        if self.tracer is not None:
+            self.tracer.applied(rule, self.function)
+        return None
+
+    def _no_answer(self, instr: Instr, refusal: str) -> None:
+        """The only place where the target's rules run out.
+
+        A fallback tier belongs here. If it rewrites the instruction through `_apply` and returns, the pass goes on.
+        """
+        from .failures import refusal_error
+
+        raise refusal_error(self.function, instr, self.decisions, refusal, self.work.origins.get(instr))
