@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
+from ..generic.dead_code import erase_with_inputs
 from ..generic.queries import is_dead, is_replaced
 from ..generic.reuse import CONSTANTS, EXPRESSIONS, Reuse
 from ..mir.function import Function
@@ -56,7 +57,7 @@ class Legalizer:
         while work.instructions:
             instr = work.instructions.popitem()[0]
             if is_dead(instr):
-                instr.erase()
+                erase_with_inputs(instr)
                 continue
             decision = self.decisions.about(instr)
             if decision.is_legal:
@@ -82,7 +83,7 @@ class Legalizer:
         while work.artifacts:
             instr = work.artifacts.popitem()[0]
             if is_dead(instr):
-                instr.erase()
+                erase_with_inputs(instr)
             elif not self.combiner.combine(instr):
                 work.instructions[instr] = None
 

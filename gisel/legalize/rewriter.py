@@ -58,6 +58,11 @@ class Rewriter(Builder):
         self.build(conversion, old, [new])
         instr.set_reg(index, new)
 
+    def holding(self, count: Reg, number: int) -> Reg:
+        """An unsigned count, extended if its type is too small to hold `number` too."""
+        bits = number.bit_length()
+        return count if bits <= count.type.lane_bits else self.zext(count.type.with_lane_bits(bits), count)
+
     def step(self) -> None:
         """Goes on building after the next instruction."""
         assert self.point is not None

@@ -16,17 +16,16 @@ Retyping = Callable[[Rewriter, Instr, int, Type], None]
 Expansion = Callable[[Rewriter, Instr], None]
 
 _MODULES: Final = {
-    "widen": ("widen", "memory", "lanes", "floats", "lower_vectors", "reductions"),
-    "narrow": ("narrow", "narrow_shifts", "memory", "floats", "lanes"),
-    "fewer": ("fewer", "memory", "lanes", "vector_phis", "reductions"),
-    "more": ("more", "lanes", "vector_phis", "memory", "reductions"),
-    "bitcast": ("bitcast", "memory", "lanes", "vector_phis"),
+    "widen": ("widen", "memory", "phis", "lanes", "lower_vectors", "reductions"),
+    "narrow": ("narrow", "narrow_shifts", "memory", "phis", "lanes"),
+    "fewer": ("fewer", "memory", "lanes", "phis", "reductions"),
+    "more": ("more", "lanes", "phis", "memory", "reductions"),
+    "bitcast": ("bitcast", "memory", "lanes", "phis"),
     "lower": (
         "lower_arithmetic",
         "lower_bits",
         "memory",
         "lanes",
-        "floats",
         "lower_vectors",
         "reductions",
         "memory_blocks",

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from ...describe.context import Context
 
 _MERGES: Final = frozenset((g.G_MERGE_VALUES, g.G_BUILD_VECTOR, g.G_CONCAT_VECTORS))
-_WOKEN: Final = frozenset((g.G_ANYEXT, g.G_ZEXT, g.G_SEXT, g.G_TRUNC, g.G_UNMERGE_VALUES, g.G_EXTRACT, g.G_BUILD_VECTOR))
+_WOKEN: Final = frozenset(
+    (g.G_ANYEXT, g.G_ZEXT, g.G_SEXT, g.G_TRUNC, g.G_UNMERGE_VALUES, g.G_EXTRACT, g.G_BUILD_VECTOR)
+)
 
 _CROWD: Final = 64
 """A register's old users gain nothing when it takes over more. Past this many, they are not looked at again."""

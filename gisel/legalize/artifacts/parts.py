@@ -147,7 +147,9 @@ def extract_of_merge(c: Combiner, instr: Instr, merge: Instr) -> bool:
     if offset + result.type.bits > size:
         return False
     source = merge.reg(1 + index)
-    return c.updated(b.cast(result, source) if result.type.bits == size else b.op(g.G_EXTRACT, result, source, Imm(offset)))
+    return c.updated(
+        b.cast(result, source) if result.type.bits == size else b.op(g.G_EXTRACT, result, source, Imm(offset))
+    )
 
 
 def _groups(regs: list[Reg], count: int) -> list[list[Reg]]:
@@ -167,7 +169,12 @@ def _casts_by_parts(merge: Instr, cast: Instr, part: Type) -> bool:
     element = cast.type(0).element
     if merge.opcode is g.G_BUILD_VECTOR:
         return part is element
-    return merge.opcode is g.G_CONCAT_VECTORS and part.is_vector and part.element is element and cast.opcode is not g.G_TRUNC
+    return (
+        merge.opcode is g.G_CONCAT_VECTORS
+        and part.is_vector
+        and part.element is element
+        and cast.opcode is not g.G_TRUNC
+    )
 
 
 def _origin(b: Rewriter, value: Reg) -> tuple[Instr | None, int]:

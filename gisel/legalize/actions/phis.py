@@ -1,8 +1,8 @@
-"""Changes the vector type of a `G_PHI`. Inputs are converted where their blocks end, the result after the last phi."""
+"""Changes the type of a `G_PHI`. Inputs are converted where their blocks end, and the result after the last phi."""
 
 from __future__ import annotations
 
-from ...generic.opcodes import G_BITCAST, G_PHI, PHI
+from ...generic.opcodes import G_ANYEXT, G_BITCAST, G_PHI, G_TRUNC, PHI
 from ...mir.block import Block
 from ...mir.instruction import Instr
 from ...mir.operands import Operand
@@ -14,7 +14,8 @@ from .table import retypes
 
 
 @retypes("fewer", G_PHI)
-def _fewer(b: Rewriter, phi: Instr, index: int, part: Type) -> None:
+@retypes("narrow", G_PHI)
+def _in_parts(b: Rewriter, phi: Instr, index: int, part: Type) -> None:
     types = part_types(phi.type(0), part)
     inputs: list[list[Operand]] = [[] for _ in types]
     for position in range(1, len(phi.operands), 2):
@@ -37,14 +38,16 @@ def _more(b: Rewriter, phi: Instr, index: int, longer: Type) -> None:
 
 
 @retypes("bitcast", G_PHI)
-def _bitcast(b: Rewriter, phi: Instr, index: int, cast: Type) -> None:
+@retypes("widen", G_PHI)
+def _converted(b: Rewriter, phi: Instr, index: int, cast: Type) -> None:
+    way_in, way_out = (G_BITCAST, G_BITCAST) if cast.bits == phi.type(0).bits else (G_ANYEXT, G_TRUNC)
     for position in range(1, len(phi.operands), 2):
         _go_to_predecessor(b, phi, position)
-        b.convert_input(phi, position, G_BITCAST, cast)
+        b.convert_input(phi, position, way_in, cast)
     result = phi.reg(0)
     phi.set_reg(0, b.new(cast))
     _go_past_phis(b, phi)
-    b.bitcast(result, phi.reg(0))
+    b.op(way_out, result, phi.reg(0))
 
 
 def _go_to_predecessor(b: Rewriter, phi: Instr, position: int) -> None:
