@@ -1,0 +1,1 @@
+"""Executes MIR on many samples at once."""

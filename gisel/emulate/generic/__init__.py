@@ -1,0 +1,1 @@
+"""What LLVM's own opcodes do. Each module has a function `meanings(target)`."""

@@ -1,0 +1,62 @@
+"""The stack, variable arguments, and the machine's counters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...describe.target import Target
+from ..meanings import Meaning, documented
+from ..step import Step
+from ..values import Value, computed
+from .memory import offset_by
+
+_SLOT = 4
+
+
+def meanings(target: Target) -> Iterator[Meaning]:
+    yield documented("G_STACKSAVE", _stack_pointer)
+    yield documented("G_STACKRESTORE", lambda x, saved: x.write(x.machine.semantics.stack_pointer, saved))
+    yield documented("G_DYN_STACKALLOC", _allocate)
+    yield documented("G_VASTART", _start_arguments)
+    yield documented("G_VAARG", _next_argument)
+    yield documented("llvm.va_copy", lambda x, to, source: x.store(to, x.load(source, _SLOT)))
+    yield documented("G_READCYCLECOUNTER G_READSTEADYCOUNTER", read_counter)
+
+
+def _stack_pointer(x: Step) -> Value:
+    return x.read(x.machine.semantics.stack_pointer)
+
+
+def _allocate(x: Step, size: Value, alignment: int) -> Value:
+    semantics, top, alignment = x.machine.semantics, _stack_pointer(x), max(alignment, 1)
+    x.fault(size.data > 1 << 15, "allocates more than the emulator's stack holds")
+    if semantics.stack_grows_up:
+        start = -(-top.numbers() // alignment) * alignment
+        end = start + size.numbers()
+    else:
+        start = end = (top.numbers() - size.numbers()) // alignment * alignment
+    x.write(semantics.stack_pointer, computed(end, top.bits, top, size))
+    return computed(start, top.bits, top, size)
+
+
+def _start_arguments(x: Step, cursor: Value) -> None:
+    """The variable arguments begin at the function's last fixed stack object."""
+    x.store(cursor, x.variable_arguments().extended(cursor.bits).resized(8 * _SLOT))
+
+
+def _next_argument(x: Step, cursor: Value, alignment: int) -> Value:
+    """Arguments follow each other against the direction in which the stack grows."""
+    size = -(-x.bits() // (8 * _SLOT)) * _SLOT
+    place = x.load(cursor, _SLOT).slice(0, cursor.bits).as_scalar()
+    if x.machine.semantics.stack_grows_up:
+        after = place = offset_by(x, place, -size)
+    else:
+        place = computed(-(-place.numbers() // alignment) * alignment, cursor.bits, place)
+        after = offset_by(x, place, size)
+    x.store(cursor, after.resized(8 * _SLOT))
+    return x.load(place, size).slice(0, x.bits())
+
+
+def read_counter(x: Step) -> Value:
+    x.effect("read the cycle counter")
+    return x.incoming("cycles", 64)

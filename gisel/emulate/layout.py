@@ -1,0 +1,72 @@
+"""Where the emulator puts things. All of it fits 20-bit pointers."""
+
+from __future__ import annotations
+
+from ..errors import Error
+from ..mir.data import Global
+from ..mir.function import Function
+
+INPUTS = range(0x01000, 0x80000)
+"""Pointer inputs and buffers."""
+GLOBALS = range(0x80000, 0xB0000)
+CONSTANTS = range(0xB0000, 0xC8000)
+"""Constant globals and jump tables. From here up, a lock or an unknown call changes nothing."""
+CODE = range(0xC8000, 0xD0000)
+STACK_OBJECTS = range(0xD0000, 0xE8000)
+STACK = range(0xE8000, 0x100000)
+"""The stack pointer starts near one end."""
+ARGUMENT_ROOM = 0x1000
+
+_UNKNOWN_SIZE = 1024
+_LINE = 64
+
+
+def aligned(address: int, alignment: int) -> int:
+    return -(-address // alignment) * alignment
+
+
+class Layout:
+    """Gives out addresses on first use. Both sides of a comparison share one, so their addresses agree.
+
+    `image` has the initial bytes of globals and jump tables, by address.
+    """
+
+    def __init__(self, data: dict[str, Global]) -> None:
+        self.image: dict[int, bytes] = {}
+        self.names: dict[int, str] = {}
+        self._data = data
+        self._addresses: dict[object, int] = {}
+        self._tops: dict[range, int] = {}
+
+    def of_symbol(self, name: str) -> int:
+        if name not in self._addresses:
+            known = self._data.get(name)
+            if known is None:
+                address = self._place(name, GLOBALS, _UNKNOWN_SIZE)
+            else:
+                zone = CONSTANTS if known.is_constant else GLOBALS
+                address = self._place(name, zone, known.size or _UNKNOWN_SIZE, known.alignment)
+                if known.initial is not None:
+                    self.image[address] = known.linked(self.of_symbol)
+            self.names[address] = name
+        return self._addresses[name]
+
+    def of_code(self, function: Function) -> int:
+        """Block n of the function is at this address plus n."""
+        key = (function.name, len(function.blocks))
+        return self._addresses.get(key) or self._place(key, CODE, len(function.blocks), 1)
+
+    def of_jump_table(self, function: Function, index: int) -> int:
+        entries = [self.of_code(function) + block.number for block in function.jump_tables[index]]
+        table = b"".join(entry.to_bytes(4, "little") for entry in entries)
+        if table not in self._addresses:
+            self.image[self._place(table, CONSTANTS, len(table))] = table
+        return self._addresses[table]
+
+    def _place(self, key: object, zone: range, size: int, alignment: int = _LINE) -> int:
+        start = aligned(self._tops.get(zone, zone.start), alignment if zone is CODE else max(alignment, _LINE))
+        if start + size > zone.stop:
+            raise Error(f"the code and globals need more than the emulator's limit of {len(zone) // 1024} KiB")
+        self._tops[zone] = start + size
+        self._addresses[key] = start
+        return start

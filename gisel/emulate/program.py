@@ -1,0 +1,217 @@
+"""A function made ready to run: each instruction with its meaning, and with how to read and write its operands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+import attrs
+
+from ..generic.opcodes import G_PHI, PHI
+from ..mir.block import Block
+from ..mir.function import Function
+from ..mir.instruction import Instr
+from ..mir.memory import StackObject
+from ..mir.opcode import CALLS, GENERIC, INTRINSIC, META, VARIADIC
+from ..mir.operands import FloatConst, Imm, IntConst, Operand, Symbol, TableRef
+from ..mir.registers import NO_REG, UNDEF, PhysReg, Reg, RegRef, SubRegIndex, register_in
+from ..mir.types import NO_TYPE
+from .layout import Layout
+from .meanings import DOCUMENTED, Meaning, Semantics, Unsupported
+from .values import Value, constant
+
+WORD = 32
+
+
+class Access:
+    """A register operand. `bits` is the width that the instruction sees, in lanes of `lane_bits` unless that is 0.
+
+    `part` is the offset and size of a sub-register. `whole_bits` is the register's own width.
+    """
+
+    __slots__ = ("bits", "is_machine", "is_temporary", "is_undefined", "lane_bits", "part", "reg", "whole_bits")
+
+    def __init__(self, reg: Reg) -> None:
+        self.reg = reg
+        self.is_machine = not reg.is_virtual or reg.regclass is not None
+        self.whole_bits = reg.bits if isinstance(reg, PhysReg) else reg.regclass.bits if reg.regclass else reg.type.bits
+        self.bits = self.whole_bits = max(self.whole_bits, reg.type.bits) or WORD
+        self.lane_bits = 0
+        self.part: tuple[int, int] | None = None
+        self.is_temporary = False
+        self.is_undefined = False
+
+    def moved_out(self, value: Value, bits: int) -> Value:
+        """A move out of a machine register that is narrower than a word fills the word with zeros."""
+        if self.is_machine and value.bits < bits <= WORD:
+            return value.as_scalar().extended(bits)
+        return value.resized(bits)
+
+
+@attrs.define(eq=False)
+class Operation:
+    """An input is an `Access`, a stack object, or what the meaning is given as it is.
+
+    `spoils` are the implicit results that are undefined unless the meaning writes them. `ends` are last used here.
+    """
+
+    instr: Instr
+    meaning: Meaning
+    inputs: list[object]
+    results: list[Access]
+    implicit_inputs: list[Access]
+    implicit_results: list[Access]
+    spoils: list[Access] = attrs.Factory(list)
+    ends: list[Reg] = attrs.Factory(list)
+
+
+@attrs.define(eq=False)
+class Run:
+    """A block's operations. `phis` has, for each predecessor, each result with its input. `rank` is its turn to run."""
+
+    block: Block
+    rank: int
+    phis: dict[Block, list[tuple[Access, Access]]] = attrs.Factory(dict)
+    operations: list[Operation] = attrs.Factory(list)
+    caveats: dict[str, None] = attrs.Factory(dict)
+
+
+class Linker:
+    """Prepares functions on first use. `find` gives the module's function of a name, if it has one."""
+
+    def __init__(self, semantics: Semantics, layout: Layout, find: Callable[[str], Function | None]) -> None:
+        self.semantics = semantics
+        self.layout = layout
+        self.units = cache(semantics.target.registers.units)
+        self._find = find
+        self._programs: dict[str, Program | None] = {}
+
+    def callee(self, name: str) -> Program | None:
+        if name not in self._programs:
+            function = self._find(name)
+            self._programs[name] = function and Program(function, self)
+        return self._programs[name]
+
+    def offset_of(self, index: SubRegIndex, reg: Reg) -> int:
+        """One index can serve registers in which its part lies at different offsets."""
+        members = [reg] if isinstance(reg, PhysReg) else reg.regclass.members if reg.regclass else []
+        whole = next((member for member in members if index in member.parts), None)
+        return index.offset if whole is None else dict(self.units(whole))[self.units(whole.parts[index])[0][0]]
+
+
+class Program:
+    """`units` are the physical registers that its operands read or write."""
+
+    def __init__(self, function: Function, linker: Linker) -> None:
+        self.function = function
+        self.linker = linker
+        self.code = linker.layout.of_code(function)
+        self.units: dict[PhysReg, None] = {}
+        self.widest = WORD
+        self._temporaries = _temporaries(function)
+        ranks = {block: rank for rank, block in enumerate(reversed(function.post_order()))}
+        self.runs = [self._run(block, ranks.get(block, len(ranks) + block.number)) for block in function.blocks]
+
+    def _run(self, block: Block, rank: int) -> Run:
+        run = Run(block, rank)
+        last_uses: dict[Reg, Operation] = {}
+        for instr in block.instructions():
+            if instr.opcode is G_PHI or instr.opcode is PHI:
+                for index in range(1, len(instr.operands), 2):
+                    source = instr.operands[index + 1]
+                    assert isinstance(source, Block)
+                    run.phis.setdefault(source, []).append((self._access(instr, 0), self._access(instr, index)))
+            elif not instr.opcode.has(META):
+                operation = self._operation(instr)
+                run.operations.append(operation)
+                if operation.meaning.basis != DOCUMENTED:
+                    run.caveats[f"{instr.operation.name} is {operation.meaning.basis}"] = None
+                for reg in map(register_in, instr.operands):
+                    if reg in self._temporaries:
+                        last_uses[reg] = operation
+        for reg, operation in last_uses.items():
+            operation.ends.append(reg)
+        return run
+
+    def _operation(self, instr: Instr) -> Operation:
+        opcode = instr.operation
+        meaning = self.linker.semantics.find(opcode)
+        if meaning is None:
+            raise Unsupported(f"{opcode.name} has no meaning")
+        end = instr.explicit_count
+        if opcode.has(INTRINSIC | CALLS) and not opcode.has(VARIADIC):
+            end = min(end, instr.first_input + len(opcode.inputs))
+        inputs = [self._input(instr, index) for index in range(instr.first_input, end)]
+        results = [self._access(instr, index) for index in range(instr.result_count)]
+        operation = Operation(instr, meaning, inputs, results, [], [])
+        for index in range(end, len(instr.operands)):
+            if register_in(instr.operands[index]) is not None:
+                implicit = operation.implicit_results if instr.writes(index) else operation.implicit_inputs
+                implicit.append(self._access(instr, index))
+        if not opcode.has(CALLS):
+            operation.spoils = [access for access in operation.implicit_results if access.reg in opcode.implicit_defs]
+        return operation
+
+    def _input(self, instr: Instr, index: int) -> object:
+        operand = instr.operands[index]
+        if isinstance(operand, (Reg, RegRef)):
+            return self._access(instr, index)
+        if isinstance(operand, Imm):
+            if not instr.opcode.has(GENERIC):
+                return constant(operand.value, WORD)
+            return constant(operand.value, operand.bits) if isinstance(operand, IntConst) else operand.value
+        if isinstance(operand, (FloatConst, StackObject)):
+            return operand
+        address = self._address(operand)
+        return operand if address is None else constant(address, WORD)
+
+    def _address(self, operand: Operand) -> int | None:
+        if isinstance(operand, Block):
+            return self.code + operand.number
+        if isinstance(operand, Symbol):
+            return self.linker.layout.of_symbol(operand.name) + operand.offset
+        if isinstance(operand, TableRef) and operand.table == "jump-table":
+            return self.linker.layout.of_jump_table(self.function, operand.index) + operand.offset
+        if isinstance(operand, TableRef):
+            return self.linker.layout.of_symbol(f"{self.function.name}.{operand.table}.{operand.index}") + operand.offset
+        return None
+
+    def _access(self, instr: Instr, index: int) -> Access:
+        operand, access = instr.operands[index], Access(instr.reg(index))
+        reg = access.reg
+        access.is_temporary = reg in self._temporaries
+        access.is_undefined = reg is NO_REG
+        if isinstance(reg, PhysReg):
+            self.units.update(dict.fromkeys(unit for unit, _ in self.linker.units(reg)))
+        if isinstance(operand, RegRef):
+            access.is_undefined |= operand.flags & UNDEF != 0
+            if operand.sub is not None:
+                access.part = (self.linker.offset_of(operand.sub, reg), operand.sub.bits)
+                access.bits = operand.sub.bits
+        slot = instr.slot(index) if index < instr.explicit_count else None
+        if reg.type is not NO_TYPE and instr.opcode.has(GENERIC):
+            # Peano's tests call intrinsics with other lanes than they declare.
+            seen = slot.type if slot is not None and slot.type.bits == reg.type.bits else reg.type
+            access.bits, access.lane_bits = seen.bits, seen.lane_bits
+        elif slot is not None and slot.regclass is not None and not instr.writes(index):
+            access.bits = slot.regclass.bits
+        if access.bits <= WORD and not access.lane_bits:
+            access.lane_bits = access.bits
+        self.widest = max(self.widest, access.bits)
+        return access
+
+
+def _temporaries(function: Function) -> set[Reg]:
+    """The virtual registers that one block defines before it reads them, and that no other block or PHI names."""
+    homes: dict[Reg, Block | None] = {}
+    for block in function.blocks:
+        for instr in block.instructions():
+            is_phi = instr.opcode is G_PHI or instr.opcode is PHI
+            for index in reversed(range(len(instr.operands))):
+                operand = instr.operands[index]
+                reg = register_in(operand)
+                if reg is not None and reg.is_virtual:
+                    defines = index < instr.result_count and not (isinstance(operand, RegRef) and operand.sub)
+                    if homes.setdefault(reg, block if defines else None) is not block or is_phi:
+                        homes[reg] = None
+    return {reg for reg, home in homes.items() if home is not None}

@@ -1,0 +1,127 @@
+"""The functions of compiler-rt and the C library that code may call by name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+import attrs
+import numpy as np
+
+from .arrays import Array
+from .floats import BF16, F16, Format
+from .generic import bits, control, floats, integers, memory
+from .meanings import Behaviour
+from .step import Step
+from .values import Value, computed
+
+_INTEGERS = {"si": 32, "di": 64, "ti": 128}
+_FLOATS = {"sf": 32, "df": 64}
+_ADDRESS = 0
+_LIBM = {
+    **{name: f"F{name.upper()}" for name in "sqrt ceil floor rint nearbyint exp exp2 exp10 log log2 log10".split()},
+    **{name: f"F{name.upper()}" for name in "sin cos tan asin acos atan sinh cosh tanh pow atan2".split()},
+    **{name: f"INTRINSIC_{name.upper()}" for name in ("trunc", "round", "roundeven")},
+    **{"fmod": "FREM", "fmin": "FMINNUM", "fmax": "FMAXNUM", "fminimum": "FMINIMUM", "fmaximum": "FMAXIMUM"},
+    **{"fminimum_num": "FMINIMUMNUM", "fmaximum_num": "FMAXIMUMNUM"},
+}
+
+
+@attrs.frozen
+class Routine:
+    """`parameters` are widths. A pointer or a size has width 0."""
+
+    name: str
+    parameters: tuple[int, ...]
+    behaviour: Behaviour
+
+
+def routine_named(name: str) -> Routine | None:
+    return _routines().get(name)
+
+
+@cache
+def _routines() -> dict[str, Routine]:
+    found = [
+        Routine("memcpy", (_ADDRESS,) * 3, memory.copy_block),
+        Routine("memmove", (_ADDRESS,) * 3, memory.move_block),
+        Routine("memset", (_ADDRESS, 8, _ADDRESS), memory.fill_block),
+        Routine("abort", (), control.abort),
+        Routine("__extendsfdf2", (32,), lambda x, a: floats.convert(x, a, 64)),
+        Routine("__truncdfsf2", (64,), lambda x, a: floats.convert(x, a, 32)),
+    ]
+    for mode, width in _INTEGERS.items():
+        found += _on_integers(mode, width)
+    for mode, width in _FLOATS.items():
+        found += [*_on_floats(mode, width), *_libm("f" if width == 32 else "", width)]
+        for letters, size in _INTEGERS.items():
+            found += _conversions(mode, width, letters, size)
+    return {routine.name: routine for routine in found}
+
+
+def _on_integers(mode: str, width: int) -> Iterator[Routine]:
+    pair = (width, width)
+    yield Routine(f"__mul{mode}3", pair, integers.multiply)
+    yield Routine(f"__div{mode}3", pair, lambda x, a, b: integers.divide(x, a, b, signed=True)[0])
+    yield Routine(f"__mod{mode}3", pair, lambda x, a, b: integers.divide(x, a, b, signed=True)[1])
+    yield Routine(f"__udiv{mode}3", pair, lambda x, a, b: integers.divide(x, a, b, signed=False)[0])
+    yield Routine(f"__umod{mode}3", pair, lambda x, a, b: integers.divide(x, a, b, signed=False)[1])
+    for name, shift in (("ashl", bits.shift_left), ("lshr", bits.shift_right), ("ashr", bits.shift_right_signed)):
+        yield Routine(f"__{name}{mode}3", (width, 32), shift)
+    yield Routine(f"__clz{mode}2", (width,), lambda x, a: computed(bits.leading_zeros(a), 32, a))
+    yield Routine(f"__ctz{mode}2", (width,), lambda x, a: computed(bits.trailing_zeros(a), 32, a))
+    yield Routine(f"__popcount{mode}2", (width,), lambda x, a: computed(bits.ones_in(a), 32, a))
+
+
+def _on_floats(mode: str, width: int) -> Iterator[Routine]:
+    pair = (width, width)
+    for name in ("add", "sub", "mul", "div"):
+        yield Routine(f"__{name}{mode}3", pair, floats.BINARY[f"F{name.upper()}"])
+    for name, if_unordered in (("eq", 1), ("ne", 1), ("lt", 1), ("le", 1), ("gt", -1), ("ge", -1)):
+        yield Routine(f"__{name}{mode}2", pair, _ordering(if_unordered))
+    yield Routine(f"__unord{mode}2", pair, lambda x, a, b: computed(_unordered(x, a, b), 32, a, b))
+    yield Routine(f"__powi{mode}2", (width, 32), floats.power)
+    for letters, format in (("hf", F16), ("bf", BF16)):
+        yield from _narrow_floats(mode, width, letters, format)
+
+
+def _narrow_floats(mode: str, width: int, letters: str, format: Format) -> Iterator[Routine]:
+    def truncate(x: Step, a: Value) -> Value:
+        return floats.encoded(x, floats.floats_in(x, a), format).depending_on(a)
+
+    yield Routine(f"__trunc{mode}{letters}2", (width,), truncate)
+    yield Routine(f"__extend{letters}{mode}2", (16,), lambda x, a: floats.as_float(x, format.decode(a.data), width, a))
+
+
+def _unordered(x: Step, a: Value, b: Value) -> Array:
+    either: Array = np.isnan(floats.floats_in(x, a)) | np.isnan(floats.floats_in(x, b))
+    return either
+
+
+def _ordering(if_unordered: int) -> Behaviour:
+    def behaviour(x: Step, a: Value, b: Value) -> Value:
+        left, right = floats.floats_in(x, a), floats.floats_in(x, b)
+        order = (left > right).astype(np.int64) - (left < right)
+        return computed(np.where(_unordered(x, a, b), if_unordered, order), 32, a, b)
+
+    return behaviour
+
+
+def _conversions(mode: str, width: int, letters: str, size: int) -> Iterator[Routine]:
+    yield Routine(f"__fix{mode}{letters}", (width,), lambda x, a: floats.to_integer(x, a, size, signed=True))
+    yield Routine(f"__fixuns{mode}{letters}", (width,), lambda x, a: floats.to_integer(x, a, size, signed=False))
+    yield Routine(f"__float{letters}{mode}", (size,), lambda x, a: floats.from_integer(x, a, width, signed=True))
+    yield Routine(f"__floatun{letters}{mode}", (size,), lambda x, a: floats.from_integer(x, a, width, signed=False))
+
+
+def _libm(suffix: str, width: int) -> Iterator[Routine]:
+    for name, opcode in _LIBM.items():
+        is_unary = opcode in floats.UNARY
+        yield Routine(name + suffix, (width,) * (2 - is_unary), (floats.UNARY if is_unary else floats.BINARY)[opcode])
+    yield Routine(f"fma{suffix}", (width,) * 3, floats.fused_multiply_add)
+    yield Routine(f"ldexp{suffix}", (width, 32), floats.scale)
+    yield Routine(f"fabs{suffix}", (width,), floats.magnitude)
+    yield Routine(f"copysign{suffix}", (width, width), floats.copy_sign)
+    for prefix, size in (("l", 32), ("ll", 64)):
+        for name, rounding in (("round", floats.round_half_away), ("rint", np.rint)):
+            yield Routine(prefix + name + suffix, (width,), partial(floats.to_integer, bits=size, signed=True, rounding=rounding))
