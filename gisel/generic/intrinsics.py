@@ -18,7 +18,7 @@ def declarations(target: Target) -> Iterator[Declaration]:
     yield intrinsic("llvm.start.loop.iterations", "remaining:T0 = count:T0", anything)
     yield intrinsic("llvm.test.set.loop.iterations", "enter:i1 = count:T0", anything)
     yield intrinsic("llvm.test.start.loop.iterations", "remaining:T0 enter:i1 = count:T0", anything)
-    yield intrinsic("llvm.loop.decrement", "again:i1 = step:T0", anything)
+    yield intrinsic("llvm.loop.decrement", "again:T1 = step:T0", anything)
     yield intrinsic("llvm.loop.decrement.reg", "remaining:T0 = count:T0 step:T0", anything)
     yield intrinsic("llvm.assume", "= condition:i1", STORES | HIDDEN_STATE)
     yield intrinsic("llvm.va_copy", "= to:T0 source:T0", anything)

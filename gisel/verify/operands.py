@@ -12,7 +12,19 @@ from ..generic.queries import HINTS
 from ..mir.block import Block
 from ..mir.instruction import Instr
 from ..mir.memory import StackObject
-from ..mir.opcode import CALLS, CALLS_INTRINSIC, GENERIC, HIDDEN_STATE, LOADS, META, STORES, TARGET_GENERIC, VARIADIC, Opcode, Slot
+from ..mir.opcode import (
+    CALLS,
+    CALLS_INTRINSIC,
+    GENERIC,
+    HIDDEN_STATE,
+    LOADS,
+    META,
+    STORES,
+    TARGET_GENERIC,
+    VARIADIC,
+    Opcode,
+    Slot,
+)
 from ..mir.operands import FloatConst, Imm, IntConst, IntrinsicRef, Operand, Predicate, ShuffleMask, Symbol, TableRef
 from ..mir.registers import DEF, IMPLICIT, NO_REG, PhysReg, Reg, RegClass, RegMask, RegRef, SubRegIndex, register_in
 from ..mir.types import NO_TYPE, Type

@@ -9,6 +9,7 @@ from ...generic.opcodes import (
     G_ASSERT_ZEXT,
     G_BITCAST,
     G_LOAD,
+    G_OR,
     G_SEXT,
     G_SEXTLOAD,
     G_STORE,
@@ -184,6 +185,9 @@ def _load_whole_bytes(b: Rewriter, instr: Instr) -> None:
     loaded = result if result.type.bits >= stored.bits else b.new(stored)
     if instr.opcode is G_SEXTLOAD:
         b.sext_inreg(b.load(loaded.type, address, bytes_access), access.type.bits, loaded)
+    elif instr.opcode is G_ZEXTLOAD and loaded.type is not stored and not b.is_legal(G_OR, loaded.type):
+        # The hint below would not survive the splitting of this type, and the upper parts would stay undefined.
+        b.zext_inreg(b.load(loaded.type, address, bytes_access), access.type.bits, loaded)
     elif instr.opcode is G_ZEXTLOAD or loaded.type is stored:
         b.op(G_ASSERT_ZEXT, loaded, b.load(loaded.type, address, bytes_access), Imm(access.type.bits))
     else:

@@ -17,6 +17,16 @@ if TYPE_CHECKING:
     from .combiner import Combiner
 
 
+def unmerge_of_undef(c: Combiner, instr: Instr, undef: Instr) -> bool:
+    part = instr.type(0)
+    if not c.builder.is_supported(g.G_IMPLICIT_DEF, part):
+        return False
+    undefined = c.builder.undef(part)
+    for result in instr.results:
+        c.replace(result, undefined)
+    return True
+
+
 def unmerge_to_earlier_values(c: Combiner, instr: Instr, producer: Instr) -> bool:
     """It may find only some of the parts; then the next combines are tried too."""
     found_any = False

@@ -44,6 +44,7 @@ COMBINES = [
     Combine(casts.trunc_of_merge, [g.G_TRUNC], [g.G_MERGE_VALUES]),
     Combine(casts.trunc_of_trunc, [g.G_TRUNC], [g.G_TRUNC]),
     Combine(casts.trunc_to_earlier_value, [g.G_TRUNC], _CARRIERS),
+    Combine(parts.unmerge_of_undef, [g.G_UNMERGE_VALUES], [g.G_IMPLICIT_DEF]),
     Combine(parts.unmerge_to_earlier_values, [g.G_UNMERGE_VALUES], _CARRIERS),
     Combine(parts.unmerge_of_unmerge, [g.G_UNMERGE_VALUES], [g.G_UNMERGE_VALUES]),
     Combine(parts.unmerge_of_merge, [g.G_UNMERGE_VALUES], _MERGES),

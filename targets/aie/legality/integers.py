@@ -47,8 +47,8 @@ def _define_values(rules: Legality) -> None:
 
 def _define_casts(rules: Legality) -> None:
     # The 16 bits are the mask of a comparison of 16 lanes. A later combine removes that extension.
-    rules(g.G_ZEXT).legal_for((S32, S20), (S32, S16)).max_scalar(S32)
-    rules(g.G_ANYEXT, g.G_SEXT).legal_for((S32, S20)).max_scalar(S32)
+    rules(g.G_ZEXT, g.G_ANYEXT).legal_for((S32, S20), (S32, S16)).max_scalar(S32)
+    rules(g.G_SEXT).legal_for((S32, S20)).max_scalar(S32)
     halves_lanes = Condition(
         "it halves each lane of a vector",
         lambda query: query.type().is_vector and query.type("src").bits == 2 * query.type().bits,

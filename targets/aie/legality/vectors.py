@@ -53,6 +53,7 @@ def define(rules: Legality) -> None:
         .legal_for((S16, _MASK_16), (_MASK_16, S16))
         .custom_for([(BYTE_PAIR, S16)], parts.spread_bytes)
         .custom_for([(S16, BYTE_PAIR)], parts.gather_bytes)
+        .lower()
     )
     rules(G_SHUFFLE_VECTOR).lower()
 
@@ -81,7 +82,7 @@ def _define_joins(rules: Legality) -> None:
 def _define_splits(rules: Legality) -> None:
     gives_lanes = Condition("parts are the lanes of src", lambda query: query.type() is query.type("src").element)
     gives_halves = _is_half("parts", "src")
-    gives_registers = is_vector() | (gives_lanes & size_is(*_REGISTER_SIZES))
+    gives_registers = (is_vector() & size_is(128, *_REGISTER_SIZES)) | (gives_lanes & size_is(*_REGISTER_SIZES))
     (
         rules(G_UNMERGE_VALUES)
         .legal_for((S32, S64), (S32, _WORD_PAIR), *[(scalar(n), vector(2, scalar(n))) for n in (256, 512, 1024)])
@@ -93,7 +94,7 @@ def _define_splits(rules: Legality) -> None:
         .bitcast_if(is_scalar("src") & is_scalar(), _lane_for_each_part, of="src")
         .custom_if(gives_halves & size_is(128), parts.split_into_quarters)
         .custom_if(gives_lanes & size_is(16, 32, 64, of="src"), parts.unpack_from_scalar)
-        .custom_if(gives_lanes, parts.extract_each_lane)
+        .custom_if(gives_lanes & size_is(128, *_REGISTER_SIZES, of="src"), parts.extract_each_lane)
         .legal_if(gives_halves & size_above(64))
     )
 
@@ -141,11 +142,9 @@ def _is_half(part: str, whole: str) -> Condition:
 
 def _fills_registers(of: str) -> Condition:
     def holds(type: Type) -> bool:
-        if not type.is_vector:
-            return type.bits >= 32
-        return type.bits in (32, 64) or (type.bits > 16 and type.lane_bits >= 8 and is_pow2(type.lane_bits))
+        return type.bits in (32, 64) or (type.bits > 64 and is_pow2(type.bits) and type.lane_bits >= 8)
 
-    return about(of, "has 32 or 64 bits, or more in a scalar or in lanes of 8, 16, 32 or more bits", holds)
+    return about(of, "has 32 or 64 bits, or a higher power of two and no lanes below 8 bits", holds)
 
 
 def _lane_for_each_part(type: Type, query: Query) -> Type:

@@ -66,6 +66,8 @@ def test_misaligned(triple, type, alignment):
 @pytest.mark.parametrize(
     "line",
     [
+        "s64 = G_ZEXTLOAD %p :: (load (s20), align 4)",
+        "<3 x s32> = G_BITCAST {s96}",
         "s16 = G_BITCAST {<2 x s8>}",
         "<2 x s8> = G_BITCAST {s16}",
         "s128 = G_EXTRACT_VECTOR_ELT {<2 x s128>}, {s32=r0}",
