@@ -160,6 +160,18 @@ class Builder(Inserter):
             self.reuse.forget(built)
         return list(parts)
 
+    def padded(self, to: Type | Reg, source: Reg) -> Reg:
+        """A longer vector, lane by lane, whose new lanes are undefined."""
+        type = type_of(to)
+        lanes = self.unmerge(type.element, source) if source.type.is_vector else [source]
+        return self.merge(to, lanes + [self.undef(type.element)] * (type.lanes - len(lanes)))
+
+    def shortened(self, to: Type | Reg, source: Reg) -> Reg:
+        """The first lanes of a vector, lane by lane."""
+        type = type_of(to)
+        lanes = self.unmerge(type.element, source)
+        return self.merge(to, lanes[: type.lanes]) if type.is_vector else self.copy(to, lanes[0])
+
     def extract_lane(self, vector: Reg, index: Reg, to: Reg | None = None) -> Reg:
         return self.build(g.G_EXTRACT_VECTOR_ELT, to or vector.type.element, [vector, index])
 

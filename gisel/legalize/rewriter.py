@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..generic.builder import Builder
-from ..generic.opcodes import G_IMPLICIT_DEF, G_TRUNC
+from ..generic.opcodes import G_TRUNC
 from ..generic.reuse import Reuse
 from ..mir.function import Function
 from ..mir.instruction import Instr
 from ..mir.opcode import Opcode
+from ..mir.operands import Symbol
 from ..mir.registers import Reg
 from ..mir.types import Type
 from .decisions import Decisions
@@ -43,9 +44,14 @@ class Rewriter(Builder):
 
     def call_runtime(self, name: str, result: Reg | None, arguments: Sequence[Reg]) -> None:
         """Calls a function of the runtime library by the target's calling convention."""
+        from ..calls.convention import CannotPass, Value
         from ..calls.lowering import lower_call
 
-        lower_call(self, self.target, name, [] if result is None else [result], arguments)
+        values = [Value(each) for each in arguments]
+        try:
+            lower_call(self, self.target, Symbol(name, is_external=True), result and Value(result), values)
+        except CannotPass as refusal:
+            raise Declined(str(refusal)) from None
 
     def convert_input(self, instr: Instr, index: int, conversion: Opcode, type: Type) -> None:
         """The instruction now reads that operand through a conversion to `type`."""
@@ -67,15 +73,3 @@ class Rewriter(Builder):
         """Goes on building after the next instruction."""
         assert self.point is not None
         self.point = self.point.next
-
-    def padded(self, to: Type | Reg, source: Reg) -> Reg:
-        """A longer vector, lane by lane, whose new lanes are undefined."""
-        type = to if isinstance(to, Type) else to.type
-        lanes = self.unmerge(type.element, source) if source.type.is_vector else [source]
-        return self.merge(to, lanes + [self.build(G_IMPLICIT_DEF, type.element, [])] * (type.lanes - len(lanes)))
-
-    def shortened(self, to: Type | Reg, source: Reg) -> Reg:
-        """The first lanes of a vector, lane by lane."""
-        type = to if isinstance(to, Type) else to.type
-        lanes = self.unmerge(type.element, source)
-        return self.merge(to, lanes[: type.lanes]) if type.is_vector else self.copy(to, lanes[0])

@@ -98,11 +98,7 @@ def _signed_sum_with_carry(b: Rewriter, instr: Instr) -> None:
 @expands("lower", g.G_UMULH, g.G_SMULH)
 def _high_product(b: Rewriter, instr: Instr) -> None:
     result = instr.reg(0)
-    bits = result.type.lane_bits
-    product = b.mul(
-        *[b.op(extension_for(instr.opcode), result.type.with_lane_bits(2 * bits), x) for x in instr.sources]
-    )
-    b.trunc(result, b.binary(right_shift_for(instr.opcode), product, bits))
+    b.trunc(result, b.binary(right_shift_for(instr.opcode), b.mul(*_doubled(b, instr)), result.type.lane_bits))
 
 
 @expands("lower", g.G_UMULO, g.G_SMULO)
@@ -210,3 +206,34 @@ def _average(b: Rewriter, instr: Instr) -> None:
         b.add(b.and_(lhs, rhs), half_of_others, instr.reg(0))
     else:
         b.sub(b.or_(lhs, rhs), half_of_others, instr.reg(0))
+
+
+# Fixed point. `scale` counts the bits of the fraction, and results are rounded down.
+
+
+@expands("lower", g.G_SMULFIX, g.G_UMULFIX, g.G_SMULFIXSAT, g.G_UMULFIXSAT)
+def _fixed_product(b: Rewriter, instr: Instr) -> None:
+    product = b.mul(*_doubled(b, instr))
+    _define_fixed(b, instr, b.binary(right_shift_for(instr.opcode), product, instr.imm(3)))
+
+
+@expands("lower", g.G_SDIVFIX, g.G_UDIVFIX, g.G_SDIVFIXSAT, g.G_UDIVFIXSAT)
+def _fixed_quotient(b: Rewriter, instr: Instr) -> None:
+    lhs, rhs = _doubled(b, instr)
+    lhs = b.shl(lhs, instr.imm(3))
+    quotient = b.binary(g.G_SDIV if is_signed(instr.opcode) else g.G_UDIV, lhs, rhs)
+    if is_signed(instr.opcode):
+        was_raised = b.and_(b.icmp("slt", b.xor(lhs, rhs), 0), b.icmp("ne", b.mul(quotient, rhs), lhs))
+        quotient = b.sub(quotient, b.zext(quotient.type, was_raised))
+    _define_fixed(b, instr, quotient)
+
+
+def _define_fixed(b: Rewriter, instr: Instr, exact: Reg) -> None:
+    saturating = g.G_TRUNC_SSAT_S if is_signed(instr.opcode) else g.G_TRUNC_USAT_U
+    b.op(saturating if instr.opcode.name.endswith("SAT") else g.G_TRUNC, instr.reg(0), exact)
+
+
+def _doubled(b: Rewriter, instr: Instr) -> tuple[Reg, Reg]:
+    """Both inputs at twice their size."""
+    wide, extension = instr.type(0).with_lane_bits(2 * instr.type(0).lane_bits), extension_for(instr.opcode)
+    return b.op(extension, wide, instr.reg(1)), b.op(extension, wide, instr.reg(2))

@@ -16,21 +16,14 @@ Retyping = Callable[[Rewriter, Instr, int, Type], None]
 Expansion = Callable[[Rewriter, Instr], None]
 
 _MODULES: Final = {
-    "widen": ("widen", "memory", "phis", "lanes", "lower_vectors", "reductions"),
-    "narrow": ("narrow", "narrow_shifts", "memory", "phis", "lanes"),
-    "fewer": ("fewer", "memory", "lanes", "phis", "reductions"),
-    "more": ("more", "lanes", "phis", "memory", "reductions"),
-    "bitcast": ("bitcast", "memory", "lanes", "phis"),
-    "lower": (
-        "lower_arithmetic",
-        "lower_bits",
-        "memory",
-        "lanes",
-        "lower_vectors",
-        "reductions",
-        "memory_blocks",
-    ),
-    "libcall": ("libcall",),
+    "widen": "widen memory phis bit_counts lanes floats bit_fields lower_vectors reductions",
+    "narrow": "narrow narrow_shifts memory phis bit_counts floats bit_fields lanes",
+    "fewer": "fewer memory lanes phis reductions",
+    "more": "more lanes phis memory reductions",
+    "bitcast": "bitcast memory lanes phis",
+    "lower": "lower_arithmetic lower_bits bit_counts division memory lanes floats bit_fields lower_vectors reductions "
+    "memory_blocks",
+    "libcall": "libcall",
 }
 _retypings: Final[dict[tuple[str, Opcode], Retyping]] = {}
 _expansions: Final[dict[tuple[str, Opcode], Expansion]] = {}
@@ -59,7 +52,7 @@ def expands(verb: str, *opcodes: Opcode) -> Callable[[Expansion], Expansion]:
 def perform(verb: str, b: Rewriter, instr: Instr, index: int = 0, type: Type = NO_TYPE) -> None:
     """Custom actions may call this too: `perform("lower", b, instr)`."""
     key = (verb, instr.opcode)
-    for module in _MODULES[verb]:
+    for module in _MODULES[verb].split():
         if key in _retypings or key in _expansions:
             break
         import_module(f"gisel.legalize.actions.{module}")

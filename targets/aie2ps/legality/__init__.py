@@ -7,4 +7,4 @@ from ...aie.legality import SHARED
 
 
 def build(target: Target) -> Legality:
-    return Legality(target, SHARED)
+    return Legality(target, (".legality.integers", *SHARED))

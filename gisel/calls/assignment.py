@@ -1,0 +1,120 @@
+"""Gives each argument and result its registers or stack slots."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..mir.opcode import Opcode
+from ..mir.registers import PhysReg, Reg
+from ..mir.types import Type, pointer
+from .convention import CannotPass, Convention, Struct, Value
+
+if TYPE_CHECKING:
+    from ..describe.target import Target
+
+
+class Slot:
+    """`offset` counts from the stack pointer at the call, and `depth` is how much argument space lies between them."""
+
+    def __init__(self, offset: int, depth: int) -> None:
+        self.offset = offset
+        self.depth = depth
+
+
+class Passed:
+    """A member of a value, and a place for each of its parts, from the lowest bits up. All parts have one type."""
+
+    def __init__(self, reg: Reg, extension: Opcode, part: Type, places: Sequence[PhysReg | Slot]) -> None:
+        self.reg = reg
+        self.extension = extension
+        self.part = part
+        self.places = places
+
+
+class Assignment:
+    """The places of one signature. The arguments from `fixed_count` on are variable ones, which go on the stack."""
+
+    def __init__(
+        self, target: Target, result: Value | None, arguments: Sequence[Value], fixed_count: int | None = None
+    ) -> None:
+        self.convention = target.table("calls", Convention)
+        self.stack_size = 0
+        self._file = target.registers
+        self._taken: set[PhysReg] = set()
+        self.results = self._assign(result, True) if result else []
+        if self.stack_size:
+            raise CannotPass("the result does not fit in registers")
+        if not self.convention.results_keep_registers:
+            self._taken.clear()
+        self.arguments = [passed for value in arguments[:fixed_count] for passed in self._assign(value, True)]
+        self.varargs_depth = _aligned(self.stack_size, self.convention.stack.vararg_alignment)
+        if fixed_count is not None and arguments[fixed_count:]:
+            self.stack_size = self.varargs_depth
+            self.arguments += [passed for value in arguments[fixed_count:] for passed in self._assign(value, False)]
+
+    def _assign(self, value: Value, in_registers: bool) -> list[Passed]:
+        struct = next((each for each in self.convention.structs if value.struct.endswith(each.names)), None)
+        if struct is not None and in_registers:
+            return self._assign_struct(value, struct)
+        return [self._assign_member(member, value, in_registers) for member in value.members]
+
+    def _assign_member(self, member: Reg, value: Value, in_registers: bool) -> Passed:
+        part, count = member.type, 1
+        if part.is_scalar and not any(part in row.types for row in self.convention.rows):
+            part = self.convention.word
+            count = -(-member.type.bits // part.bits)
+        # Address spaces of one size share their registers.
+        kind = pointer(0, part.bits) if part.is_pointer else part
+        rows = [row for row in self.convention.rows if kind in row.types]
+        if not rows:
+            raise CannotPass(f"the calling convention has no place for {part}")
+        runs = [self._file.listed(row.registers) for row in rows if in_registers and row.inreg in (None, value.inreg)]
+        registers = self._take([run[start : start + count] for run in runs for start in range(len(run) - count + 1)])
+        if registers and part.is_vector:
+            part = part.with_lanes(registers[0].bits // part.lane_bits)
+        return Passed(member, value.extension, part, registers or self._slots(part, count))
+
+    def _assign_struct(self, value: Value, struct: Struct) -> list[Passed]:
+        choices = [self._file.listed(choice) for choice in struct.choices]
+        if [member.type.bits for member in value.members] != [register.bits for register in choices[0]]:
+            raise CannotPass(f"the members of {value.struct} are not those that the calling convention knows")
+        places: Sequence[PhysReg | Slot] = self._take(choices) or self._struct_slots(value.members)
+        pairs = zip(value.members, places, strict=True)
+        return [Passed(member, value.extension, member.type, [place]) for member, place in pairs]
+
+    def _take(self, choices: list[list[PhysReg]]) -> list[PhysReg]:
+        for choice in choices:
+            units = [unit for register in choice for unit, _ in self._file.units(register)]
+            if self._taken.isdisjoint(units):
+                self._taken.update(units)
+                return choice
+        return []
+
+    def _struct_slots(self, members: Sequence[Reg]) -> list[Slot]:
+        """They lie as in memory: in order, with the padding last."""
+        stack = self.convention.stack
+        padding = -sum(member.type.size_in_bytes for member in members) % stack.alignment
+        step = -1 if stack.grows_up else 1
+        self.stack_size += padding if stack.grows_up else 0
+        slots = [self._slots(member.type, 1)[0] for member in members[::step]]
+        self.stack_size += 0 if stack.grows_up else padding
+        return slots[::step]
+
+    def _slots(self, part: Type, count: int) -> list[Slot]:
+        """From the lowest address up."""
+        stack, size = self.convention.stack, _aligned(part.size_in_bytes, self.convention.word.size_in_bytes)
+        start = _aligned(self.stack_size, stack.slot_alignments[size])
+        self.stack_size = start + count * size
+        depths = range(start, self.stack_size, size)
+        if stack.grows_up:
+            return [Slot(-depth - size, depth) for depth in reversed(depths)]
+        return [Slot(depth, depth) for depth in depths]
+
+
+def registers_of(values: Sequence[Passed]) -> list[PhysReg]:
+    return [place for passed in values for place in passed.places if isinstance(place, PhysReg)]
+
+
+def _aligned(size: int, alignment: int) -> int:
+    return size + -size % alignment

@@ -1,0 +1,99 @@
+"""Calls the function of compiler-rt or of the C library that does what an instruction does."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from ...generic import opcodes as g
+from ...mir.instruction import Instr
+from ...mir.types import S32, Type
+from ..rewriter import Declined, Rewriter
+from .table import expands
+
+_INTEGER_MODES: Final = {32: "si", 64: "di", 128: "ti"}
+_FLOAT_MODES: Final = {32: "sf", 64: "df", 80: "xf", 128: "tf"}
+_C_SUFFIXES: Final = {32: "f", 64: "", 80: "l", 128: "f128"}
+
+_NAMES: Final = {
+    g.G_MUL: "__mul{int}3",
+    g.G_SDIV: "__div{int}3",
+    g.G_UDIV: "__udiv{int}3",
+    g.G_SREM: "__mod{int}3",
+    g.G_UREM: "__umod{int}3",
+    g.G_FADD: "__add{float}3",
+    g.G_FSUB: "__sub{float}3",
+    g.G_FMUL: "__mul{float}3",
+    g.G_FDIV: "__div{float}3",
+    g.G_FPEXT: "__extend{from_float}{float}2",
+    g.G_FPTRUNC: "__trunc{from_float}{float}2",
+    g.G_FPTOSI: "__fix{from_float}{int}",
+    g.G_FPTOUI: "__fixuns{from_float}{int}",
+    g.G_SITOFP: "__float{from_int}{float}",
+    g.G_UITOFP: "__floatun{from_int}{float}",
+    g.G_FPOWI: "__powi{float}2",
+    g.G_FLDEXP: "ldexp{c}",
+    g.G_FREM: "fmod{c}",
+    g.G_FMA: "fma{c}",
+    g.G_FMINNUM: "fmin{c}",
+    g.G_FMAXNUM: "fmax{c}",
+    g.G_FMINIMUM: "fminimum{c}",
+    g.G_FMAXIMUM: "fmaximum{c}",
+    g.G_FMINIMUMNUM: "fminimum_num{c}",
+    g.G_FMAXIMUMNUM: "fmaximum_num{c}",
+    g.G_INTRINSIC_TRUNC: "trunc{c}",
+    g.G_INTRINSIC_ROUND: "round{c}",
+    g.G_INTRINSIC_ROUNDEVEN: "roundeven{c}",
+    g.G_LROUND: "{long}round{c}",
+    g.G_LLROUND: "{long}round{c}",
+    g.G_INTRINSIC_LRINT: "{long}rint{c}",
+    g.G_INTRINSIC_LLRINT: "{long}rint{c}",
+    **{
+        opcode: opcode.name.removeprefix("G_F").lower() + "{c}"
+        for opcode in (
+            *(g.G_FSQRT, g.G_FCEIL, g.G_FFLOOR, g.G_FRINT, g.G_FNEARBYINT, g.G_FPOW),
+            *(g.G_FEXP, g.G_FEXP2, g.G_FEXP10, g.G_FLOG, g.G_FLOG2, g.G_FLOG10),
+            *(g.G_FSIN, g.G_FCOS, g.G_FTAN, g.G_FASIN, g.G_FACOS, g.G_FATAN, g.G_FATAN2),
+            *(g.G_FSINH, g.G_FCOSH, g.G_FTANH),
+        )
+    },
+}
+"""`int` and `float` spell the result's type, `from_int`, `from_float` and `c` the first input's. `s16` has no name, as
+it may be either of two formats."""
+
+_COUNTS: Final = {g.G_CTLZ_ZERO_UNDEF: "clz", g.G_CTTZ_ZERO_UNDEF: "ctz", g.G_CTPOP: "popcount"}
+
+
+@expands("libcall", *_NAMES)
+def _by_name(b: Rewriter, instr: Instr) -> None:
+    if instr.opcode in (g.G_FPOWI, g.G_FLDEXP) and instr.type(2) is not S32:
+        raise Declined("the runtime library takes the exponent as an s32")
+    b.call_runtime(_spelled(_NAMES[instr.opcode], instr.type(0), instr.type(1)), instr.reg(0), instr.sources)
+
+
+@expands("libcall", *_COUNTS)
+def _count(b: Rewriter, instr: Instr) -> None:
+    count = b.new(S32)
+    b.call_runtime(_spelled(f"__{_COUNTS[instr.opcode]}{{from_int}}2", S32, instr.type(1)), count, instr.sources)
+    b.resize(g.G_ZEXT, instr.reg(0), count)
+
+
+@expands("libcall", g.G_MEMCPY, g.G_MEMMOVE, g.G_MEMSET, g.G_BZERO)
+def _block_of_memory(b: Rewriter, instr: Instr) -> None:
+    """Most of them return their target. That matters where a result's register moves the arguments."""
+    returned = None if instr.opcode is g.G_BZERO else b.new(instr.type(0))
+    b.call_runtime(instr.opcode.name.removeprefix("G_").lower(), returned, instr.sources)
+
+
+def _spelled(name: str, result: Type, source: Type) -> str:
+    # `long` has 32 bits or 64, so only `long long` is sure to have 64.
+    spellings = {
+        "int": _INTEGER_MODES.get(result.bits),
+        "float": _FLOAT_MODES.get(result.bits),
+        "long": {32: "l", 64: "ll"}.get(result.bits),
+        "from_int": _INTEGER_MODES.get(source.bits),
+        "from_float": _FLOAT_MODES.get(source.bits),
+        "c": _C_SUFFIXES.get(source.bits),
+    }
+    if result.is_vector or any(f"{{{key}}}" in name for key, spelling in spellings.items() if spelling is None):
+        raise Declined("the runtime library has no function for these types")
+    return name.format(**spellings)
