@@ -17,11 +17,10 @@ if TYPE_CHECKING:
 class Choice:
     """A mapping as it applies to one form. `remaining` holds the conditions that types alone do not settle."""
 
-    __slots__ = ("banks", "cost", "is_usual", "remaining", "rule")
+    __slots__ = ("banks", "is_usual", "remaining", "rule")
 
     def __init__(self, rule: Mapping, rules: BankRules, instr: Instr) -> None:
         self.rule = rule
-        self.cost: int = rule.cost
         self.is_usual = rule is rules.usual
         self.banks: list[Bank | None] = rules.banks_for(rule, instr)
         self.remaining: list[Condition] = [each for each in rule.conditions if not each.on_types]

@@ -97,7 +97,8 @@ class _Selector:
         return best
 
     def _cost(self, instr: Instr, choice: Choice) -> int:
-        cost = choice.cost
+        """The number of repair copies."""
+        cost = 0
         for index, wanted in enumerate(choice.banks):
             if wanted is not None and self._needs_repair(instr.reg(index), wanted):
                 cost += 1

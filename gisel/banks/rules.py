@@ -39,11 +39,10 @@ class Home(Rule):
 class Mapping(Rule):
     """Banks for an instruction's operands, by their names; the name `every` stands for all that are not named."""
 
-    def __init__(self, name: str, conditions: Sequence[Condition], banks: dict[str, Bank], cost: int = 1) -> None:
+    def __init__(self, name: str, conditions: Sequence[Condition], banks: dict[str, Bank]) -> None:
         super().__init__(name)
         self.conditions = conditions
         self.banks = banks
-        self.cost = cost
 
     def __str__(self) -> str:
         banks = ", ".join(f"{operand} in {bank}" for operand, bank in self.banks.items()) or "the usual banks"
@@ -67,9 +66,9 @@ class BankRules:
         """The first mapping whose conditions hold is an instruction's default."""
         _file_under(operations, Mapping(name, conditions, banks), self.mappings)
 
-    def offer(self, name: str, operations: Operations, *conditions: Condition, cost: int = 1, **banks: Bank) -> None:
-        """Greedy mode takes this in place of the default if it is cheaper, each repair copy counted as 1."""
-        _file_under(operations, Mapping(name, conditions, banks, cost), self.alternatives)
+    def offer(self, name: str, operations: Operations, *conditions: Condition, **banks: Bank) -> None:
+        """Greedy mode takes this in place of the default if it needs fewer repair copies."""
+        _file_under(operations, Mapping(name, conditions, banks), self.alternatives)
 
     def all_mappings(self) -> list[Mapping]:
         lists = (*self.mappings.values(), *self.alternatives.values())

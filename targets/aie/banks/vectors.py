@@ -60,13 +60,11 @@ def add_rules(rules: BankRules, banks: Banks) -> None:
         offer_to_stay(rules, name, bank)
         rules.offer(f"undefined-stays-{name}", G_IMPLICIT_DEF, wide, dst=bank)
         rules.offer(f"cast-stays-{name}", G_BITCAST, wide, every=bank)
-    rules.offer("cast-leaves-accumulator", G_BITCAST, wide, cost=2, dst=vec, src=acc)
-    rules.offer("cast-enters-accumulator", G_BITCAST, wide, cost=2, dst=acc, src=vec)
+    rules.offer("store-stays-vector", STORES, has("value", WIDE), value=vec)
 
 
 def offer_to_stay(rules: BankRules, name: str, bank: Bank) -> None:
-    """For a bank whose registers can be loaded, stored, joined and split."""
+    """For a bank whose registers can be loaded, joined and split."""
     rules.offer(f"load-stays-{name}", LOADS, has("dst", WIDE), dst=bank)
-    rules.offer(f"store-stays-{name}", STORES, has("value", WIDE), value=bank)
     rules.offer(f"join-stays-{name}", G_CONCAT_VECTORS, has("dst", bits(1024)), _HALVES, every=bank)
     rules.offer(f"split-stays-{name}", G_UNMERGE_VALUES, has("src", bits(1024)), _HALVES, every=bank)
