@@ -22,7 +22,7 @@ _MODULES: Final = {
     "more": "more lanes phis memory reductions",
     "bitcast": "bitcast memory lanes phis",
     "lower": "lower_arithmetic lower_bits bit_counts division memory lanes floats bit_fields lower_vectors reductions "
-    "memory_blocks",
+    "memory_blocks stack",
     "libcall": "libcall",
 }
 _retypings: Final[dict[tuple[str, Opcode], Retyping]] = {}

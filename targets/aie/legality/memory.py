@@ -13,6 +13,7 @@ from gisel.generic.opcodes import (
     G_STORE,
     G_VAARG,
     G_VASTART,
+    G_ZEXT,
     G_ZEXTLOAD,
 )
 from gisel.legalize.conditions import (
@@ -73,7 +74,7 @@ def define(rules: Legality) -> None:
         .clamp_scalar(S32)
         .lower()
     )
-    rules(G_MEMCPY, G_MEMMOVE, G_MEMSET).custom_if(type_in(S20, of="size"), call_with_word_size).libcall()
+    rules(G_MEMCPY, G_MEMMOVE, G_MEMSET).custom_if(type_in(S20, of="size"), pass_words).libcall()
     rules(G_MEMCPY_INLINE).lower()
     rules(G_DYN_STACKALLOC).custom(allocate_upward)
     rules(G_STACKSAVE, G_STACKRESTORE).lower()
@@ -100,11 +101,8 @@ def store_as_word(b: Rewriter, instr: Instr) -> None:
     instr.set_reg(0, word)
 
 
-def call_with_word_size(b: Rewriter, instr: Instr) -> None:
-    """The C library takes the size, and `memset` its byte, as 32-bit integers; each function returns its target."""
-    target, source, size = instr.sources
-    returned = b.new(target.type)
-    size = b.zext(S32, size)
-    if source.type.is_scalar and source.type.bits < 32:
-        source = b.zext(S32, source)
-    b.call_runtime(instr.opcode.name.removeprefix("G_").lower(), returned, [target, source, size])
+def pass_words(b: Rewriter, instr: Instr) -> None:
+    """The C library takes the size, and `memset` its byte, as 32-bit integers."""
+    b.convert_input(instr, 2, G_ZEXT, S32)
+    if instr.type(1).is_scalar and instr.type(1).bits < 32:
+        b.convert_input(instr, 1, G_ZEXT, S32)

@@ -3,6 +3,7 @@
 import re
 
 from gisel.generic.opcodes import G_FRAME_INDEX
+from gisel.legalize.actions.stack import stack_pointer
 from gisel.legalize.rewriter import Declined, Rewriter
 from gisel.mir.instruction import Instr
 from gisel.mir.memory import MemoryAccess
@@ -15,12 +16,11 @@ _SLOT_BYTES = 4
 def allocate_upward(b: Rewriter, instr: Instr) -> None:
     """The object starts at the old stack pointer. As in LLVM, its size is a multiple of the stack's alignment."""
     result, size, alignment = instr.reg(0), instr.reg(1), instr.imm(2)
-    stack_pointer = b.target.registers.physical["sp"]
-    start = b.copy(result.type, stack_pointer)
+    start = b.copy(result.type, stack_pointer(b))
     if alignment > _STACK_ALIGNMENT:
         start = b.cast(result.type, b.and_(b.add(b.cast(S32, start), alignment - 1), -alignment))
     b.copy(result, start)
-    b.copy(stack_pointer, b.ptr_add(start, size))
+    b.copy(stack_pointer(b), b.ptr_add(start, size))
 
 
 def start_varargs(b: Rewriter, instr: Instr) -> None:

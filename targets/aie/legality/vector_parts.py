@@ -126,11 +126,6 @@ def build_byte_pair(b: Rewriter, instr: Instr) -> None:
     b.trunc(instr.reg(0), b.merge(HALF_PAIR, [b.anyext(S16, lane) for lane in instr.sources]))
 
 
-def split_byte_pair(b: Rewriter, instr: Instr) -> None:
-    for lane, half in zip(instr.results, b.unmerge(S16, b.anyext(HALF_PAIR, instr.reg(2))), strict=True):
-        b.trunc(lane, half)
-
-
 def spread_bytes(b: Rewriter, instr: Instr) -> None:
     """From `s16` to a pair of bytes: the second moves up into the second lane of a `HALF_PAIR`."""
     word = b.anyext(S32, instr.reg(1))

@@ -86,7 +86,6 @@ def _define_splits(rules: Legality) -> None:
     (
         rules(G_UNMERGE_VALUES)
         .legal_for((S32, S64), (S32, _WORD_PAIR), *[(scalar(n), vector(2, scalar(n))) for n in (256, 512, 1024)])
-        .custom_for([(S8, BYTE_PAIR)], parts.split_byte_pair)
         .legal_if(gives_halves & size_is(32))
         .bitcast_if(is_vector() & size_is(16, 32, 64), _lane_for_each_part, of="src")
         # Sub-register indices name halves only.
