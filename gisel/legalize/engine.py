@@ -107,8 +107,9 @@ class Legalizer:
             else:
                 perform(decision.action, self.builder, instr, decision.index, decision.type)
         except Declined as declined:
+            self.work.end()
             return str(declined)
-        if not self.work.subject_changed and instr.block is not None:
+        if not self.work.end() and instr.block is not None:
             assert is_replaced(instr), f"{rule} neither changed {instr.opcode.name} nor defined its results"
             instr.erase()
         if self.tracer is not None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..generic.builder import Builder
 from ..generic.opcodes import G_TRUNC
+from ..generic.queries import can_replace
 from ..generic.reuse import Reuse
 from ..mir.function import Function
 from ..mir.instruction import Instr
@@ -63,6 +64,13 @@ class Rewriter(Builder):
         self.step()
         self.build(conversion, old, [new])
         instr.set_reg(index, new)
+
+    def replace(self, result: Reg, value: Reg) -> None:
+        """Gives the uses of a result to `value`. It leaves a copy only where they differ in bank or class."""
+        if can_replace(result, value):
+            result.replace_uses_with(value)
+        else:
+            self.copy(result, value)
 
     def holding(self, count: Reg, number: int) -> Reg:
         """An unsigned count, extended if its type is too small to hold `number` too."""

@@ -61,8 +61,8 @@ class WorkLists(Listener):
         self.instructions: dict[Instr, None] = {}
         self.artifacts: dict[Instr, None] = {}
         self.origins: dict[Instr, Step] = {}
-        self.subject: Instr | None = None
-        self.subject_changed = False
+        self._subject: Instr | None = None
+        self._subject_changed = False
         self._step: Step | None = None
         for block in reversed(function.post_order()):
             for instr in block.instructions():
@@ -70,9 +70,19 @@ class WorkLists(Listener):
 
     def begin(self, subject: Instr, step: Step | None) -> None:
         """What is built from now on comes from that step."""
-        self.subject = subject
-        self.subject_changed = False
+        self._subject = subject
+        self._subject_changed = False
         self._step = step
+
+    def end(self) -> bool:
+        """Whether the subject was changed in place. If so, it is looked at again before all that was built for it."""
+        subject, self._subject = self._subject, None
+        if subject is None or subject.block is None or not self._subject_changed:
+            return False
+        self._add(subject)
+        if self._step is not None:
+            self.origins[subject] = self._step
+        return True
 
     def inserted(self, instr: Instr) -> None:
         self.reuse.inserted(instr)
@@ -88,11 +98,10 @@ class WorkLists(Listener):
 
     def changed(self, instr: Instr) -> None:
         self.reuse.changed(instr)
-        self._add(instr)
-        if instr is self.subject:
-            self.subject_changed = True
-            if self._step is not None:
-                self.origins[instr] = self._step
+        if instr is self._subject:
+            self._subject_changed = True
+        else:
+            self._add(instr)
 
     def _add(self, instr: Instr) -> None:
         if instr.opcode in ARTIFACTS:

@@ -38,7 +38,7 @@ def _widen(b: Rewriter, instr: Instr, index: int, wide: Type) -> None:
     elif opcode is g.G_CTLZ or opcode is g.G_CTLS:
         count = b.sub(b.op(opcode, wide, b.op(g.G_ZEXT if opcode is g.G_CTLZ else g.G_SEXT, wide, source)), gap)
     elif opcode is g.G_CTLZ_ZERO_UNDEF:
-        count = b.op(opcode, wide, b.shl(b.anyext(wide, source), gap))
+        count = b.op(opcode, wide, b.shl(b.zext(wide, source), gap))
     else:
         extended = b.anyext(wide, source)
         count = b.op(g.G_CTTZ_ZERO_UNDEF, wide, b.or_(extended, 1 << bits) if opcode is g.G_CTTZ else extended)
@@ -58,7 +58,7 @@ def _narrow(b: Rewriter, instr: Instr, index: int, part: Type) -> None:
         *lower, top = [b.op(opcode, result.type, each) for each in parts]
         b.add(top, reduce(b.add, lower), result)
         return
-    # It starts at the part that is counted last. Each part that is counted before it either ends the count or adds to it.
+    # Each part that is counted before the last one either ends the count or adds to it.
     last, *earlier = parts if opcode in _LEADING else parts[::-1]
     count = None
     for each in earlier:

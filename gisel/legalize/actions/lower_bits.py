@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import reduce
 
 from ...generic import opcodes as g
-from ...generic.queries import constant_behind
+from ...generic.queries import constant_of, source_of
 from ...mir.instruction import Instr
 from ...mir.registers import Reg
 from ..conditions import is_pow2
@@ -40,12 +40,13 @@ def _byte_swap(b: Rewriter, instr: Instr) -> None:
     result, source = instr.reg(0), instr.reg(1)
     span = source.type.lane_bits - 8
     outermost = b.shl(source, span)
-    swapped = b.or_(b.lshr(source, span), outermost, None if span > 16 else result)
+    swapped = b.or_(b.lshr(source, span), outermost)
     for distance in range(span - 16, 0, -16):
         mask = b.constant(source.type, 0xFF << (span - distance) // 2)
         amount = b.constant(source.type, distance)
         swapped = b.or_(swapped, b.shl(b.and_(source, mask), amount))
-        swapped = b.or_(swapped, b.and_(b.lshr(source, amount), mask), None if distance > 16 else result)
+        swapped = b.or_(swapped, b.and_(b.lshr(source, amount), mask))
+    b.replace(result, swapped)
 
 
 @expands("lower", g.G_BITREVERSE)
@@ -76,7 +77,7 @@ def _funnel_shift(b: Rewriter, instr: Instr) -> None:
     if bits == 1:
         b.copy(result, high if goes_up else low)
         return
-    known = constant_behind(amount)
+    known = constant_of(source_of(amount))
     moves = known is not None and known % (1 << amount.type.bits) % bits != 0
     amount = b.holding(amount, bits)
     if moves:
@@ -101,17 +102,21 @@ def _rotation(b: Rewriter, instr: Instr) -> None:
     result, (source, amount) = instr.reg(0), instr.sources
     bits, goes_up = result.type.lane_bits, instr.opcode is g.G_ROTL
     funnel, opposite = (g.G_FSHL, g.G_ROTR) if goes_up else (g.G_FSHR, g.G_ROTL)
-    if not is_pow2(bits) or b.is_legal(funnel, result.type, amount.type):
+    if b.is_legal(funnel, result.type, amount.type):
         b.op(funnel, result, source, source, amount)
         return
-    amount = b.holding(amount, bits - 1)
-    zero = b.constant(amount.type, 0)
-    if b.is_legal(opposite, result.type, amount.type):
-        b.op(opposite, result, source, b.sub(zero, amount))
-        return
     along, against = (g.G_SHL, g.G_LSHR) if goes_up else (g.G_LSHR, g.G_SHL)
-    mask, negated = b.constant(amount.type, bits - 1), b.sub(zero, amount)
-    b.or_(b.binary(along, source, b.and_(amount, mask)), b.binary(against, source, b.and_(negated, mask)), result)
+    amount = b.holding(amount, bits - 1 if is_pow2(bits) else bits)
+    zero, mask = b.constant(amount.type, 0), b.constant(amount.type, bits - 1)
+    if not is_pow2(bits):
+        amount = b.binary(g.G_UREM, amount, bits)
+        moved, rest = b.binary(along, source, amount), b.sub(mask, amount)
+        b.or_(moved, b.binary(against, b.binary(against, source, b.constant(amount.type, 1)), rest), result)
+    elif b.is_legal(opposite, result.type, amount.type):
+        b.op(opposite, result, source, b.sub(zero, amount))
+    else:
+        back = b.sub(zero, amount)
+        b.or_(b.binary(along, source, b.and_(amount, mask)), b.binary(against, source, b.and_(back, mask)), result)
 
 
 @expands("lower", g.G_PTRMASK)

@@ -83,12 +83,14 @@ class Combiner:
                 self._tracer.applying(combine, instr)
             self._work.begin(instr, self._work.origins.get(instr))
             self.builder.before(instr)
-            if not combine.action(self, instr, producer):
+            applies = combine.action(self, instr, producer)
+            is_changed = self._work.end()
+            if not applies:
                 continue
             is_done = True
             if is_replaced(instr):
                 erase_with_inputs(instr)
-            elif not self._work.subject_changed:
+            elif not is_changed:
                 is_done = False
             elif source.definition is not None and is_dead(source.definition):
                 erase_with_inputs(source.definition)

@@ -29,6 +29,6 @@ def jump_through_entry(b: Rewriter, instr: Instr) -> None:
     if b.function.jump_table_kind != "block-address":
         raise Declined("the table's entries are no block addresses")
     table, index = instr.sources
-    offset = b.shl(index, b.constant(S32, _ENTRY_BYTES.bit_length() - 1))
+    offset = b.shl(index if index.type is S32 else b.resize(g.G_ZEXT, S32, index), _ENTRY_BYTES.bit_length() - 1)
     target = b.load(table.type, b.ptr_add(table, offset), MemoryAccess(table.type, _ENTRY_BYTES, True, False))
     b.insert(g.G_BRINDIRECT, [], [target])

@@ -89,16 +89,14 @@ def _define_choices(rules: Legality) -> None:
         .max_scalar(S32, of="lhs")
         .custom_for([(each.with_element(S1), each) for each in _FULL_VECTORS], vector_unit.compare_lanes)
     )
-    define_select(rules(g.G_SELECT))
-
-
-def define_select(chain: Chain) -> None:
-    chain.bitcast_if(is_vector() & size_is(32) & is_scalar("condition"), as_scalar)
-    chain.legal_for((S32, S32), (P0, S32)).clamp_scalar(S32, of="condition")
-    chain.legal_for(*[(each, S32) for each in _FULL_VECTORS])
-    chain.bitcast_if(is_scalar() & size_is(256, 512, 1024, 2048), as_words)
     (
-        in_words(chain)
+        rules(g.G_SELECT)
+        .legal_for(*[(each, S32) for each in (S32, P0, *_FULL_VECTORS)])
+        .bitcast_if(is_vector() & size_is(32) & is_scalar("condition"), as_scalar)
+        .clamp_scalar(S32, of="condition")
+        .bitcast_if(is_scalar() & size_is(256, 512, 1024, 2048), as_words)
+        .widen_to_pow2()
+        .clamp_scalar(S32)
         .fewer_elements_if(size_is(64), halved)
         .custom_if(_SHORT_VECTOR, vector_unit.select_in_full_vector)
         # Only the vector unit selects, and it has no 64-bit lanes.
