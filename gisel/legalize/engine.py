@@ -6,7 +6,7 @@ Both go bottom-up, and then to the newest instruction first. Peano's order of in
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from ..generic.dead_code import erase_with_inputs
 from ..generic.queries import is_dead, is_replaced
@@ -18,10 +18,12 @@ from .artifacts.combiner import Combiner
 from .decisions import Decision, Decisions
 from .rewriter import Declined, Rewriter
 from .rules import Legality
-from .worklists import ARTIFACTS, Step, WorkLists
+from .worklists import ARTIFACTS, Step, WorkLists, regroups_scalars
 
 if TYPE_CHECKING:
     from ..describe.context import Context
+
+_SCALAR_ACTIONS: Final = ("widen", "narrow", "lower")
 
 
 def run(function: Function, context: Context) -> None:
@@ -53,7 +55,7 @@ class Legalizer:
 
     def _apply_rules(self) -> None:
         work = self.work
-        stuck: dict[Instr, str] = {}
+        waiting: dict[Instr, str | None] = {}
         while work.instructions:
             instr = work.instructions.popitem()[0]
             if is_dead(instr):
@@ -62,21 +64,35 @@ class Legalizer:
             decision = self.decisions.about(instr)
             if decision.is_legal:
                 continue
-            refusal = self._apply(decision, instr)
-            if refusal is None:
+            if regroups_scalars(instr):
+                waiting[instr] = None
                 continue
-            if instr.opcode in ARTIFACTS:
-                stuck[instr] = refusal
-            else:
+            refusal = self._apply(decision, instr)
+            if refusal is not None and instr.opcode in ARTIFACTS:
+                waiting[instr] = refusal
+            elif refusal is not None:
                 self._no_answer(instr, refusal)
-        # Other artifacts may yet cancel the stuck ones, but only new ones: the old ones have been tried.
-        if work.artifacts:
-            for instr in reversed(list(stuck)):
-                if instr.block is not None:
-                    work.artifacts[instr] = None
-        elif stuck:
-            instr = next(iter(stuck))
-            self._no_answer(instr, stuck[instr])
+        self._settle(waiting)
+
+    def _settle(self, waiting: dict[Instr, str | None]) -> None:
+        """Deals with the illegal artifacts. Each has its refusal, or None if its rule has yet to be applied.
+
+        Other artifacts may yet cancel them, but only new ones. Failing those, the rules that may bring some go first.
+        """
+        work = self.work
+        for stays_scalar in (True, False):
+            if work.artifacts or work.instructions:
+                break
+            for instr in [each for each in waiting if each.block is not None and waiting[each] is None]:
+                decision = self.decisions.about(instr)
+                if (decision.action in _SCALAR_ACTIONS) == stays_scalar:
+                    waiting[instr] = self._apply(decision, instr)
+        left = [instr for instr in waiting if instr.block is not None]
+        if work.artifacts or work.instructions:
+            for instr in reversed(left):
+                work.artifacts[instr] = None
+        elif left:
+            self._no_answer(left[0], waiting[left[0]] or "")
 
     def _combine_artifacts(self) -> None:
         work = self.work

@@ -26,6 +26,14 @@ _LONGEST_DERIVATION: Final = 200
 """Stops rules that go on to new types for ever."""
 
 
+def regroups_scalars(instr: Instr) -> bool:
+    """Such an artifact is costly to compute and nearly always cancels in the end, so its rules are applied last."""
+    opcode = instr.opcode
+    if opcode is g.G_UNMERGE_VALUES:
+        return instr.type(-1).is_scalar
+    return opcode is g.G_MERGE_VALUES or opcode is g.G_EXTRACT or opcode is g.G_INSERT
+
+
 class Step:
     """One application of a rule. `earlier` is the one that made the instruction it applied to."""
 

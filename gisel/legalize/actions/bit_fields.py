@@ -59,15 +59,25 @@ def _widen_field(b: Rewriter, instr: Instr, index: int, wide: Type) -> None:
 @retypes("widen", g.G_MERGE_VALUES)
 @retypes("narrow", g.G_MERGE_VALUES)
 def _merge_by_units(b: Rewriter, instr: Instr, index: int, unit: Type) -> None:
-    """It becomes a merge of such units, or one of them."""
-    join_padded(b, instr.reg(0), _regrouped(b, [(part, 0, part.type.bits) for part in instr.sources], unit))
+    """It becomes a merge of such units, or one of them. A wider result is instead filled up with undefined parts."""
+    result, parts = instr.reg(0), instr.sources
+    if index == 0 and unit.bits > result.type.bits and unit.bits % parts[0].type.bits == 0:
+        join_padded(b, result, parts + [b.undef(parts[0].type)] * (unit.bits // parts[0].type.bits - len(parts)))
+    else:
+        join_padded(b, result, _regrouped(b, [(part, 0, part.type.bits) for part in parts], unit))
 
 
 @retypes("widen", g.G_UNMERGE_VALUES)
 @retypes("narrow", g.G_UNMERGE_VALUES)
 def _unmerge_by_units(b: Rewriter, instr: Instr, index: int, unit: Type) -> None:
-    units = split_padded(b, b.as_integer(instr.reg(-1)), unit)
-    for position, part in enumerate(instr.results):
+    """The parts are taken from such units. A wider source is instead split into more parts, which go unused."""
+    parts, whole = instr.results, b.as_integer(instr.reg(-1))
+    if index and unit.bits > whole.type.bits and unit.bits % parts[0].type.bits == 0 and parts[0].type.is_scalar:
+        unused = [b.new(parts[0].type) for _ in range(unit.bits // parts[0].type.bits - len(parts))]
+        b.unmerge_into(parts + unused, b.anyext(unit, whole))
+        return
+    units = split_padded(b, whole, unit)
+    for position, part in enumerate(parts):
         _define_from_units(b, part, units, position * part.type.bits)
 
 

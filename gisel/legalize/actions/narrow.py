@@ -64,9 +64,11 @@ def _constant(b: Rewriter, instr: Instr, index: int, part: Type) -> None:
 def _extension(b: Rewriter, instr: Instr, index: int, part: Type) -> None:
     require_scalar(instr, index)
     result, source = instr.reg(0), instr.reg(1)
-    parts = split(b, source, part) if source.type.bits >= part.bits else [source]
-    if parts[-1].type is not part:
-        parts[-1] = b.op(instr.opcode, part, parts[-1])
+    if source.type.bits < part.bits:
+        source = b.op(instr.opcode, part, source)
+    elif source.type.bits % part.bits:
+        raise Declined(f"its source is no whole number of {part}")
+    parts = split(b, source, part)
     if instr.opcode is g.G_SEXT:
         filler = b.ashr(parts[-1], b.constant(S64, part.bits - 1))
     else:

@@ -27,7 +27,7 @@ _EXTENSIONS: Final[dict[tuple[Opcode, ...], tuple[Opcode | None, ...]]] = {
     (g.G_BRCOND,): (_ZERO,),
     (g.G_PTRTOINT,): (_ANY, None),
     (g.G_PTR_ADD,): (None, _SIGN),
-    (g.G_INTTOPTR, g.G_PTRMASK, g.G_BRJT, g.G_DYN_STACKALLOC): (None, _ZERO),
+    (g.G_INTTOPTR, g.G_BRJT, g.G_DYN_STACKALLOC): (None, _ZERO),
     (g.G_ANYEXT, g.G_ZEXT): (_ANY, _ZERO),
     (g.G_SEXT,): (_ANY, _SIGN),
 }

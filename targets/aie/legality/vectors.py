@@ -20,6 +20,7 @@ from gisel.legalize.conditions import (
     is_scalar,
     is_vector,
     size_above,
+    size_below,
     size_is,
     size_is_pow2,
     type_in,
@@ -76,7 +77,13 @@ def _define_joins(rules: Legality) -> None:
         .bitcast_if(size_is(16, 32, 64, of="parts"), _lane_for_each_part)
         .custom_if(size_is_pow2() & size_above(64, "parts"), parts.concatenate_in_pairs)
     )
-    rules(G_MERGE_VALUES).legal_for((S64, S32)).custom_if(size_is_pow2() & size_above(64), parts.merge_as_vector)
+    (
+        rules(G_MERGE_VALUES)
+        .legal_for((S64, S32))
+        .custom_if(size_is_pow2() & size_above(64), parts.merge_as_vector)
+        .clamp_scalar(S32, of="parts")
+        .widen_to_pow2()
+    )
 
 
 def _define_splits(rules: Legality) -> None:
@@ -90,6 +97,9 @@ def _define_splits(rules: Legality) -> None:
         .bitcast_if(is_vector() & size_is(16, 32, 64), _lane_for_each_part, of="src")
         # Sub-register indices name halves only.
         .fewer_elements_if(gives_registers & _SPLITS_EVENLY, halved, of="src")
+        .widen_if(is_scalar("src") & ~size_is_pow2() & size_below(32), S32)
+        .narrow_if(is_scalar("src") & ~size_is_pow2(), S32)
+        .widen_to_pow2(of="src")
         .bitcast_if(is_scalar("src") & is_scalar(), _lane_for_each_part, of="src")
         .custom_if(gives_halves & size_is(128), parts.split_into_quarters)
         .custom_if(gives_lanes & size_is(16, 32, 64, of="src"), parts.unpack_from_scalar)
