@@ -50,6 +50,7 @@ class Input:
         self._reader = Reader(source)
         self.module = self._reader.module
         self.function_names = self._reader.function_names
+        self._indices = {name: index for index, name in enumerate(self.function_names)}
         try:
             self.target = find_target(triple or self.module.triple or DEFAULT_TRIPLE)
         except Error as error:
@@ -61,3 +62,8 @@ class Input:
     def functions(self) -> Iterator[Function]:
         """Parses one function at a time, so that the caller can drop each before the next."""
         return iter(self._reader.functions(self.target))
+
+    def function(self, name: str) -> Function | None:
+        """A fresh copy each time."""
+        index = self._indices.get(name)
+        return None if index is None else self._reader.function(index, self.target)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 # A first argument that names a row runs the module of that name (with `_` for `-`). Anything else goes to `llc`.
 COMMANDS: dict[str, str] = {
     "llc": "run passes on a MIR file (the default command)",
+    "check": "run each function before and after each pass, and compare",
+    "run": "run one function on given arguments",
 }
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # What a shell reports for SIGINT and SIGPIPE.

@@ -82,6 +82,11 @@ class Arguments:
         value = self.values.get(name)
         return value if isinstance(value, int) else default
 
+    def positive(self, name: str, default: int) -> int:
+        if self.number(name, default) < 1:
+            raise Error(f"-{name} must be at least 1")
+        return self.number(name, default)
+
     def items(self, name: str) -> list[str]:
         value = self.values.get(name)
         return value if isinstance(value, list) else []

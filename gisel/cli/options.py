@@ -65,6 +65,10 @@ def wants_help(arguments: Arguments) -> bool:
     return any(arguments.switch(flag.name) for flag in HELP_FLAGS)
 
 
+def names_passes(arguments: Arguments) -> bool:
+    return any(name in arguments.values for name in ("O", "run-pass", *_LIMITS))
+
+
 def only_file(arguments: Arguments) -> str:
     if len(arguments.files) > 1:
         raise Error(f"expected one input file, but got {len(arguments.files)}: {', '.join(arguments.files)}")

@@ -106,7 +106,10 @@ class Activation(Step):
                 self._temporaries.pop(reg, None)
 
     def _given(self, operand: object) -> object:
-        return self._objects[operand].rows(self.samples) if isinstance(operand, StackObject) else operand
+        return self.address_of(operand) if isinstance(operand, StackObject) else operand
+
+    def address_of(self, stack_object: StackObject) -> Value:
+        return self._objects[stack_object].rows(self.samples)
 
     def get(self, access: Access) -> Value:
         value = undefined(access.whole_bits) if access.is_undefined else self._whole(access)
@@ -142,7 +145,9 @@ class Activation(Step):
         elif len(self.samples) == machine.count:
             self._values[reg] = value
         else:
-            self._values[reg] = with_rows(self._values.get(reg) or zeros(value.bits), machine.count, self.samples, value)
+            self._values[reg] = with_rows(
+                self._values.get(reg) or zeros(value.bits), machine.count, self.samples, value
+            )
 
     def jump(self, address: Value, when: Array = ALWAYS) -> None:
         self.require_defined(address, "jumps to an undefined address")

@@ -40,7 +40,10 @@ class Format:
         if self.exponent_bits == 8:
             return (lanes.astype(np.uint32) << 32 - self.bits).view(np.float32).astype(np.float64)
         numbers = lanes.astype(np.int64)
-        fraction, exponent = numbers & ones(self.fraction_bits), numbers >> self.fraction_bits & ones(self.exponent_bits)
+        fraction, exponent = (
+            numbers & ones(self.fraction_bits),
+            numbers >> self.fraction_bits & ones(self.exponent_bits),
+        )
         significand = np.where(exponent > 0, fraction + (1 << self.fraction_bits), fraction).astype(np.float64)
         size = np.ldexp(significand, np.maximum(exponent, 1) - self.bias - self.fraction_bits)
         size = np.where(exponent == ones(self.exponent_bits), np.where(fraction > 0, np.nan, np.inf), size)

@@ -40,6 +40,7 @@ class Ending(Enum):
     UNMODELLED = auto()
     """The emulator does not know what the hardware does with this sample."""
     HALTED = auto()
+    SPARED = auto()
 
 
 @attrs.frozen
@@ -124,6 +125,11 @@ class Machine:
         if len(running):
             self.stops.append(stop)
             self.stopped[running] = len(self.stops)
+
+    def follow(self, source: Machine) -> None:
+        """Spares the samples in which the source did not end: nothing is asked of them."""
+        self.stopped = np.where((source.stopped == 0) | source.ended(Ending.HALTED), 0, 1).astype(np.int32)
+        self.stops = [Stop(Ending.SPARED, "", source.stops[0].instr)] if self.stopped.any() else []
 
     def ended(self, ending: Ending) -> Array:
         return np.array([False, *(stop.ending is ending for stop in self.stops)])[self.stopped]

@@ -10,6 +10,7 @@ import attrs
 from ..describe.target import Target
 from ..mir.opcode import Opcode
 from .floats import F16, Format
+from .layout import ARGUMENT_ROOM, STACK
 from .values import Value
 
 Results = Value | Sequence[Value] | None
@@ -66,6 +67,10 @@ class Semantics:
 
     def __attrs_post_init__(self) -> None:
         self._unread = iter([*(f"{__package__}.generic.{name}" for name in _GENERIC), *self.modules])
+
+    @property
+    def stack_start(self) -> int:
+        return STACK.start + ARGUMENT_ROOM if self.stack_grows_up else STACK.stop - ARGUMENT_ROOM
 
     def find(self, operation: Opcode) -> Meaning | None:
         while operation.own_name not in self._found and (module := next(self._unread, None)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -17,6 +17,7 @@ MAX_LINES = 1 << 20
 # rewritten its memory, so the lines of an earlier epoch remain as what those others saw.
 _EPOCH_SHIFT, _SAMPLE_SHIFT = 26, 46
 _FREE = -1
+_LOADS_KEPT = 4
 
 
 class MemoryFull(Exception):
@@ -26,11 +27,14 @@ class MemoryFull(Exception):
 class Memory:
     """`background` gives the unwritten contents of lines, from their samples and a hash of their keys."""
 
-    def __init__(self, count: int, pointer_bits: int, layout: Layout, background: Callable[[Array, Array], Array]) -> None:
+    def __init__(
+        self, count: int, pointer_bits: int, layout: Layout, background: Callable[[Array, Array], Array]
+    ) -> None:
         self.epochs = np.zeros(count, np.int64)
         self._line_mask = (1 << min(pointer_bits, 32)) // LINE - 1
         self._layout = layout
         self._background = background
+        self._loads: list[tuple[Array, Array, Value]] = []
         self._size = 0
         self._keys = np.zeros(0, np.int64)
         self._data = np.zeros((0, LINE), np.uint8)
@@ -41,7 +45,17 @@ class Memory:
 
     def load(self, samples: Array, addresses: Array, size: int) -> Value:
         places = self._places(samples, addresses, size)
-        return Value(self._data.take(places), 8, self._undefined.take(places) if self._has_undefined else None)
+        value = Value(self._data.take(places), 8, self._undefined.take(places) if self._has_undefined else None)
+        if len(self._loads) < _LOADS_KEPT:
+            self._loads.append((samples, addresses, value))
+        return value
+
+    def first_loads(self, sample: int) -> Iterator[tuple[int, Value]]:
+        """The addresses and values of a sample's first few loads."""
+        for samples, addresses, value in self._loads:
+            if (row := np.flatnonzero(samples == sample)).size:
+                loaded = value.rows(row)
+                yield int(addresses[row[0] % len(addresses), 0]), loaded.as_scalar() if loaded.bits <= 64 else loaded
 
     def store(self, samples: Array, addresses: Array, value: Value) -> None:
         value = value.as_lanes(8)

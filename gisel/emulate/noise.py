@@ -34,7 +34,9 @@ class Garbage:
 
     def _lanes(self, rows: int, lanes: int, bits: int) -> Array:
         if bits > 64:
-            return self._lanes(rows, lanes, 64).astype(object) | self._lanes(rows, lanes, bits - 64).astype(object) << 64
+            return (
+                self._lanes(rows, lanes, 64).astype(object) | self._lanes(rows, lanes, bits - 64).astype(object) << 64
+            )
         dtype = dtype_for(bits)
         size = rows * lanes * dtype.itemsize
         if size > _POOL_BYTES // 2:

@@ -108,6 +108,7 @@ class Program:
         self.code = linker.layout.of_code(function)
         self.units: dict[PhysReg, None] = {}
         self.widest = WORD
+        self.calls = 0
         self._temporaries = _temporaries(function)
         ranks = {block: rank for rank, block in enumerate(reversed(function.post_order()))}
         self.runs = [self._run(block, ranks.get(block, len(ranks) + block.number)) for block in function.blocks]
@@ -138,6 +139,7 @@ class Program:
         meaning = self.linker.semantics.find(opcode)
         if meaning is None:
             raise Unsupported(f"{opcode.name} has no meaning")
+        self.calls += opcode.has(CALLS)
         end = instr.explicit_count
         if opcode.has(INTRINSIC | CALLS) and not opcode.has(VARIADIC):
             end = min(end, instr.first_input + len(opcode.inputs))
@@ -173,7 +175,9 @@ class Program:
         if isinstance(operand, TableRef) and operand.table == "jump-table":
             return self.linker.layout.of_jump_table(self.function, operand.index) + operand.offset
         if isinstance(operand, TableRef):
-            return self.linker.layout.of_symbol(f"{self.function.name}.{operand.table}.{operand.index}") + operand.offset
+            return (
+                self.linker.layout.of_symbol(f"{self.function.name}.{operand.table}.{operand.index}") + operand.offset
+            )
         return None
 
     def _access(self, instr: Instr, index: int) -> Access:

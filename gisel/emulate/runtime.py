@@ -124,4 +124,6 @@ def _libm(suffix: str, width: int) -> Iterator[Routine]:
     yield Routine(f"copysign{suffix}", (width, width), floats.copy_sign)
     for prefix, size in (("l", 32), ("ll", 64)):
         for name, rounding in (("round", floats.round_half_away), ("rint", np.rint)):
-            yield Routine(prefix + name + suffix, (width,), partial(floats.to_integer, bits=size, signed=True, rounding=rounding))
+            yield Routine(
+                prefix + name + suffix, (width,), partial(floats.to_integer, bits=size, signed=True, rounding=rounding)
+            )

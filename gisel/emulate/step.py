@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from ..mir.instruction import Instr
+from ..mir.memory import StackObject
 from ..mir.registers import PhysReg
 from .arrays import Array, ones, wrapped
 from .floats import F32, F64, Format
@@ -67,6 +68,9 @@ class Step(ABC):
     def put(self, access: Access, value: Value) -> None: ...
 
     # Memory
+
+    @abstractmethod
+    def address_of(self, stack_object: StackObject) -> Value: ...
 
     def load(self, address: Value, size: int, when: Array = ALWAYS) -> Value:
         """`size` bytes, in lanes of one."""

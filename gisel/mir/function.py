@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from ..errors import Error, Source
 from .block import Block
+from .data import Global
 from .instruction import Instr, Listener
 from .memory import StackObject
 from .opcode import BARRIER, META, TERMINATOR
@@ -21,6 +23,7 @@ class Module:
         self.triple = triple
         self.ir = ir
         self.functions: list[Function] = []
+        self.globals: dict[str, Global] = {}
 
 
 class Function:
@@ -66,6 +69,14 @@ class Function:
         created = StackObject(len(self.stack), size, alignment)
         self.stack.append(created)
         return created
+
+    def variable_arguments(self) -> StackObject | None:
+        """The object at which they begin. Frame indices count the fixed objects down from -1, and others up from 0."""
+        stated = re.search(r"varArgsFrameIndex: *(-?\d{1,9})", self.sections.get("machineFunctionInfo", ""))
+        index = int(stated[1]) if stated else 0
+        if index < 0:
+            return self.fixed_stack[-1 - index] if -index <= len(self.fixed_stack) else None
+        return next((each for each in self.stack if each.index == index), None)
 
     def instructions(self) -> list[Instr]:
         return [instr for block in self.blocks for instr in block.instructions()]

@@ -18,7 +18,9 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("G_AND", and_)
     yield documented("G_OR", or_)
     yield documented("G_XOR", xor)
-    yield documented("G_PTRMASK", lambda x, base, mask: and_(x, base, inverted(inverted(mask).extended(base.lane_bits))))
+    yield documented(
+        "G_PTRMASK", lambda x, base, mask: and_(x, base, inverted(inverted(mask).extended(base.lane_bits)))
+    )
     yield documented("G_SHL", shift_left)
     yield documented("G_LSHR", shift_right)
     yield documented("G_ASHR", shift_right_signed)

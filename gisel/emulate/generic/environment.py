@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...describe.target import Target
-from ..meanings import Meaning, documented
+from ..meanings import Meaning, Unsupported, documented
 from ..step import Step
 from ..values import Value, computed
 from .memory import offset_by
@@ -40,8 +40,10 @@ def _allocate(x: Step, size: Value, alignment: int) -> Value:
 
 
 def _start_arguments(x: Step, cursor: Value) -> None:
-    """The variable arguments begin at the function's last fixed stack object."""
-    x.store(cursor, x.variable_arguments().extended(cursor.bits).resized(8 * _SLOT))
+    start = x.instr.parent.function.variable_arguments()
+    if start is None:
+        raise Unsupported("G_VASTART has no stack object to start at")
+    x.store(cursor, x.address_of(start).extended(cursor.bits).resized(8 * _SLOT))
 
 
 def _next_argument(x: Step, cursor: Value, alignment: int) -> Value:

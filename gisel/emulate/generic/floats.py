@@ -35,7 +35,9 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("G_FPEXT G_FPTRUNC", lambda x, a: convert(x, a, x.lane_bits()))
     yield documented("G_INTRINSIC_FPTRUNC_ROUND", _truncate_rounding)
     yield documented("G_LROUND G_LLROUND", lambda x, a: to_integer(x, a, x.lane_bits(), True, round_half_away))
-    yield documented("G_INTRINSIC_LRINT G_INTRINSIC_LLRINT", lambda x, a: to_integer(x, a, x.lane_bits(), True, np.rint))
+    yield documented(
+        "G_INTRINSIC_LRINT G_INTRINSIC_LLRINT", lambda x, a: to_integer(x, a, x.lane_bits(), True, np.rint)
+    )
     yield documented("G_FCMP", lambda x, predicate, a, b: computed(compare(x, predicate, a, b), x.lane_bits(), a, b))
     yield documented("G_IS_FPCLASS", _classify)
     for letter, signed in (("U", False), ("S", True)):
@@ -90,7 +92,9 @@ _UNARY: dict[str, Callable[[Array], Array]] = {
 }
 _BINARY = {"FADD": np.add, "FSUB": np.subtract, "FMUL": np.multiply, "FDIV": np.divide, "FREM": np.fmod}
 UNARY = {name: _computing(operation) for name, operation in _UNARY.items()}
-BINARY = {name: _computing(operation) for name, operation in {**_BINARY, "FPOW": np.power, "FATAN2": np.arctan2}.items()}
+BINARY = {
+    name: _computing(operation) for name, operation in {**_BINARY, "FPOW": np.power, "FATAN2": np.arctan2}.items()
+}
 for _end, _pick in (("MIN", np.minimum), ("MAX", np.maximum)):
     BINARY[f"F{_end}NUM"] = _extreme(_pick, ignores_nan=True, orders_zeros=False)
     BINARY[f"F{_end}NUM_IEEE"] = BINARY[f"F{_end}IMUMNUM"] = _extreme(_pick, ignores_nan=True, orders_zeros=True)
@@ -208,3 +212,11 @@ def _classify(x: Step, a: Value, classes: int) -> Value:
     bit = np.where(a.data != size, 5 - rank, 6 + rank)
     bit = np.where(size > format.infinity, size >= format.quiet_nan, bit)
     return computed(classes >> bit & 1, x.lane_bits(), a)
+
+
+ROUNDING_OPCODES = frozenset(
+    f"G_{name}"
+    for name in "FADD FSUB FMUL FDIV FMA FMAD FPTRUNC SITOFP UITOFP VECREDUCE_FADD VECREDUCE_FMUL".split()
+    + ["VECREDUCE_SEQ_FADD", "VECREDUCE_SEQ_FMUL", "STRICT_FADD", "STRICT_FSUB", "STRICT_FMUL", "STRICT_FMA"]
+)
+"""Those that a target may compile to instructions which follow its rounding mode."""

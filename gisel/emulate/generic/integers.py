@@ -16,7 +16,14 @@ from ..values import Value, choose, computed
 
 Operator = Callable[..., Array]
 _SIGNS = (("U", False), ("S", True))
-_ORDERS = {"eq": operator.eq, "ne": operator.ne, "gt": operator.gt, "ge": operator.ge, "lt": operator.lt, "le": operator.le}
+_ORDERS = {
+    "eq": operator.eq,
+    "ne": operator.ne,
+    "gt": operator.gt,
+    "ge": operator.ge,
+    "lt": operator.lt,
+    "le": operator.le,
+}
 
 
 def meanings(target: Target) -> Iterator[Meaning]:
@@ -40,7 +47,9 @@ def _signed_or_not(letter: str, signed: bool) -> Iterator[Meaning]:
     yield documented(f"G_{letter}AVGFLOOR", exactly(lambda a, b: (a + b) >> 1, signed))
     yield documented(f"G_{letter}AVGCEIL", exactly(lambda a, b: (a + b + 1) >> 1, signed))
     yield documented(f"G_{letter}CMP", exactly(lambda a, b: np.sign(a - b), signed))
-    yield documented(f"G_{letter}MULH", lambda x, a, b: computed(product(a, b, signed) >> a.lane_bits, a.lane_bits, a, b))
+    yield documented(
+        f"G_{letter}MULH", lambda x, a, b: computed(product(a, b, signed) >> a.lane_bits, a.lane_bits, a, b)
+    )
     yield documented(f"G_{letter}MULO", lambda x, a, b: _with_overflow(x, product(a, b, signed), signed, a, b))
     yield documented(f"G_{letter}DIVREM", lambda x, a, b: divide(x, a, b, signed))
     yield documented(f"G_{letter}DIV", lambda x, a, b: divide(x, a, b, signed)[0])

@@ -16,7 +16,7 @@ from . import bits, floats, integers
 
 MAX_BLOCK_BYTES = 1 << 20
 # Random sizes would make a check copy megabytes in each sample.
-_BYTES_A_STEP = 16
+_MAX_RANDOM_BYTES = 1024
 
 
 def meanings(target: Target) -> Iterator[Meaning]:
@@ -94,9 +94,9 @@ def _block_size(x: Step, size: Value, *addresses: Value) -> Array:
     sizes = size.numbers()
     for address, access in zip(addresses, x.instr.memory, strict=False):
         x.fault(address.data % access.alignment != 0, "accesses memory below its stated alignment")
-    limit = MAX_BLOCK_BYTES if len(sizes) == 1 else min(MAX_BLOCK_BYTES, x.machine.max_steps * _BYTES_A_STEP)
+    limit = _MAX_RANDOM_BYTES if len(sizes) > 1 and x.machine.tracks_undefined else MAX_BLOCK_BYTES
     x.fault(sizes > limit, f"handles more than the limit of {limit:,} bytes", Ending.UNFINISHED)
-    return np.where(sizes > limit, 0, sizes).astype(np.int64)
+    return np.where((sizes > limit) | (x.machine.stopped[x.samples, None] != 0), 0, sizes).astype(np.int64)
 
 
 def _store_block(x: Step, to: Value, sizes: Array, piece_at: Callable[[Array, int], Value]) -> None:
@@ -113,7 +113,9 @@ def move_block(x: Step, to: Value, source: Value, size: Value) -> Value:
     sizes = _block_size(x, size, to, source)
     if sizes.any():
         data = x.load(source, int(sizes.max()), sizes == sizes.max())
-        _store_block(x, to, sizes, lambda starts, count: data.picked(np.minimum(starts + np.arange(count), data.lanes - 1)))
+        _store_block(
+            x, to, sizes, lambda starts, count: data.picked(np.minimum(starts + np.arange(count), data.lanes - 1))
+        )
     return to
 
 

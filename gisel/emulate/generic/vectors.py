@@ -23,7 +23,9 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("G_EXTRACT_VECTOR_ELT", lambda x, vector, index: lane_at(vector, index).any_extended(x.bits()))
     yield documented("G_INSERT_VECTOR_ELT", lambda x, vector, lane, index: with_lane(vector, lane, index))
     yield documented("G_EXTRACT_SUBVECTOR", lambda x, vector, index: vector.slice(index * vector.lane_bits, x.bits()))
-    yield documented("G_INSERT_SUBVECTOR", lambda x, vector, part, index: vector.with_part(index * vector.lane_bits, part))
+    yield documented(
+        "G_INSERT_SUBVECTOR", lambda x, vector, part, index: vector.with_part(index * vector.lane_bits, part)
+    )
     yield documented("G_SHUFFLE_VECTOR", _shuffle)
     yield documented("G_VECTOR_COMPRESS", _compress)
     for name, combine in _REDUCTIONS.items():

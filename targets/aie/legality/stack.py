@@ -1,7 +1,5 @@
 """Dynamic allocation and variable arguments. The stack grows upward, and a caller's arguments lie below it."""
 
-import re
-
 from gisel.generic.opcodes import G_FRAME_INDEX
 from gisel.legalize.actions.stack import stack_pointer
 from gisel.legalize.rewriter import Declined, Rewriter
@@ -25,15 +23,10 @@ def allocate_upward(b: Rewriter, instr: Instr) -> None:
 
 def start_varargs(b: Rewriter, instr: Instr) -> None:
     """A `va_list` is one pointer: to the lowest argument that has been read."""
-    function, pointer = b.function, instr.type(0)
-    # Frame indices count the fixed objects down from -1, and the others up from 0.
-    objects = {str(each.index): each for each in function.stack}
-    objects |= {str(-1 - position): each for position, each in enumerate(function.fixed_stack)}
-    stated = re.search(r"varArgsFrameIndex: *(-?\d+)", function.sections.get("machineFunctionInfo", ""))
-    index = stated[1] if stated else "0"
-    if index not in objects:
-        raise Declined(f"varArgsFrameIndex is {index}, and the frame has no such object")
-    b.store(b.op(G_FRAME_INDEX, pointer, objects[index]), instr.reg(0), _slot(pointer, stores=True))
+    start, pointer = b.function.variable_arguments(), instr.type(0)
+    if start is None:
+        raise Declined("varArgsFrameIndex names no object of the frame")
+    b.store(b.op(G_FRAME_INDEX, pointer, start), instr.reg(0), _slot(pointer, stores=True))
 
 
 def read_next_vararg(b: Rewriter, instr: Instr) -> None:

@@ -1,0 +1,1 @@
+"""Compares what code does before and after it is rewritten."""

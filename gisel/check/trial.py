@@ -1,0 +1,112 @@
+"""Runs one function beside rewritten forms of it, a batch of samples at a time."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+import attrs
+import numpy as np
+
+from ..describe.target import Target
+from ..emulate.execution import execute
+from ..emulate.layout import Layout
+from ..emulate.machine import Ending, Machine
+from ..emulate.meanings import semantics_of
+from ..emulate.program import Linker, Program
+from ..emulate.text import value_text
+from ..mir.block import Block
+from ..mir.function import Function
+from .comparison import Comparison
+from .profile import profile_of
+from .samples import RandomWorld
+from .verdicts import DIFFERS, EQUAL, VACUOUS, Verdict
+
+# A batch holds this many bits of one value, which keeps it in the processor's cache.
+_BATCH_BITS = 1 << 19
+_SMALLEST_BATCH, _BATCH_WITH_MEMORY = 256, 1024
+
+
+@attrs.frozen
+class Sampling:
+    samples: int = 1024
+    seed: int = 0
+    max_steps: int = 300
+
+
+class Trial:
+    """`find` gives the module's other functions. Calls run them as they are in the source, on both sides."""
+
+    def __init__(
+        self, source: Function, target: Target, find: Callable[[str], Function | None], sampling: Sampling
+    ) -> None:
+        self._sampling = sampling
+        self._profile = profile_of(source, target)
+        self._linker = Linker(semantics_of(target), Layout(source.module.globals), find)
+        self._source = Program(source, self._linker)
+        self._latest: tuple[int, Machine] | None = None
+
+    def _source_runs(self) -> Iterator[Machine]:
+        sampling = self._sampling
+        size = max(_SMALLEST_BATCH, _BATCH_BITS // self._source.widest)
+        if self._profile.touches_memory or self._source.calls:
+            size = min(size, _BATCH_WITH_MEMORY)
+        for start in range(0, sampling.samples, size):
+            if self._latest is None or self._latest[0] != start:
+                count, seed = min(size, sampling.samples - start), (sampling.seed * 1_000_003 + start) % 2**62
+                world = RandomWorld(self._profile, self._linker.semantics, count, seed)
+                machine = Machine(self._linker, world, sampling.max_steps, tracks_undefined=True, shares_memory=True)
+                execute(machine, self._source)
+                self._latest = (start, machine)
+            yield self._latest[1]
+
+    def judge(self, rewritten: Function) -> Verdict:
+        program = Program(rewritten, self._linker)
+        verdict = Verdict(self._source.function.name, VACUOUS)
+        reached: set[Block] = set()
+        caveats: dict[str, None] = {}
+        left_out: Counter[str] = Counter()
+        for source in self._source_runs():
+            # A pass may turn a block's instructions into calls, and its fall-through into a backward jump.
+            limit = (self._sampling.max_steps + 1) * (program.calls + 4)
+            machine = Machine(self._linker, source.world, limit, tracks_undefined=False, shares_memory=True)
+            machine.follow(source)
+            execute(machine, program)
+            comparison = Comparison(source, machine, registers="noVRegs" not in rewritten.properties)
+            verdict.samples += source.count
+            verdict.defined += int(comparison.defined.sum())
+            reached |= source.reached
+            caveats |= source.caveats | machine.caveats
+            left_out += _left_out(source, machine)
+            if difference := comparison.difference:
+                verdict.verdict, verdict.input = DIFFERS, _input_of(source, difference.sample)
+                verdict.place, verdict.expected, verdict.actual = (
+                    difference.place,
+                    difference.expected,
+                    difference.actual,
+                )
+                break
+        else:
+            verdict.verdict = EQUAL if verdict.defined else VACUOUS
+            verdict.unreached = [repr(block) for block in self._source.function.blocks if block not in reached]
+            verdict.left_out = dict(left_out)
+        fixed = self._linker.semantics.float_starts if self._profile.rounds_floats else {}
+        verdict.rests_on = [
+            *caveats,
+            *(f"${name} starts at {value}, rounding to nearest even" for name, value in fixed.items()),
+        ]
+        return verdict
+
+
+def _left_out(source: Machine, rewritten: Machine) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for machine, endings in ((source, set(Ending) - {Ending.HALTED}), (rewritten, {Ending.UNMODELLED})):
+        for stop, count in zip(machine.stops, np.bincount(machine.stopped)[1:].tolist(), strict=False):
+            if count and stop.ending in endings:
+                counts[f"{stop.instr.operation.name} {stop.reason}"] += count
+    return counts
+
+
+def _input_of(source: Machine, sample: int) -> dict[str, str]:
+    registers = {f"${unit.name}": value_text(source.world.register(unit), sample) for unit in source.inputs_read}
+    return registers | {f"[{address:#x}]": value_text(value, 0) for address, value in source.memory.first_loads(sample)}

@@ -1,0 +1,33 @@
+"""What the instructions and intrinsics of both cores do. Nothing here has been checked on silicon."""
+
+from collections.abc import Sequence
+
+from gisel.describe.target import Target
+from gisel.emulate.floats import BF16
+from gisel.emulate.meanings import Semantics
+
+_SHARED = ("scalar", "control", "memory", "lanes", "fifo_loads", "tile")
+_NEAREST_EVEN = 12
+_STARTS = {
+    "crsat": (0, 1, 3),
+    "crrnd": (0, 1, 2, 3, 8, 9, 10, 11, 12, 13),
+    **dict.fromkeys(("crsrsmode", "crupsmode", "crpacksize", "crunpacksize", "srcarry"), (0, 1)),
+    **dict.fromkeys(("crscden", "crmcden"), (1,)),
+    # Compiled code counts on each pair of sign registers holding 0 and 1, and restores the one that it borrows.
+    **{f"{unit}sign{sign}": (sign,) for unit in ("vadd", "srs", "ups", "pack", "unpack") for sign in (0, 1)},
+}
+
+
+def semantics(target: Target, own: Sequence[str]) -> Semantics:
+    """`own` are the modules of the core's `semantics` package."""
+    modules = [*(f"..aie.semantics.{name}" for name in _SHARED), *(f".semantics.{name}" for name in own)]
+    return Semantics(
+        target,
+        modules,
+        "sp",
+        "lr",
+        stack_grows_up=True,
+        starts=_STARTS,
+        float_starts={"crrnd": _NEAREST_EVEN},
+        half=BF16,
+    )
