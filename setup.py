@@ -1,4 +1,4 @@
-"""Compiles the hot modules with mypyc. Without a C compiler, or with GISEL_COMPILE=0, the source is installed as it is."""
+"""Compiles the hot modules with mypyc. Without a C compiler, or with GISEL_COMPILE=0, nothing is compiled."""
 
 import os
 import shutil
@@ -10,10 +10,12 @@ from setuptools import find_packages, setup
 # Rule vocabularies read their callers' source lines from Python frames, so they must not be listed.
 COMPILED = """
     mir/*.py mir/read/*.py mir/write/*.py
-    generic/builder.py generic/folding.py generic/known_bits.py generic/queries.py generic/reuse.py
+    generic/builder.py generic/dead_code.py generic/folding.py generic/known_bits.py generic/queries.py generic/reuse.py
     verify/engine.py verify/flow.py verify/dominance.py verify/stages.py verify/problem.py
-    legalize/engine.py legalize/decisions.py legalize/query.py legalize/rewriter.py
-    banks/engine.py
+    generic/dead_code.py legalize/engine.py legalize/decisions.py legalize/query.py legalize/rewriter.py
+    legalize/worklists.py legalize/artifacts/casts.py legalize/artifacts/combiner.py legalize/artifacts/parts.py
+    legalize/artifacts/values.py legalize/actions/table.py legalize/actions/widen.py
+    banks/engine.py banks/choices.py banks/values.py
     select/classes.py select/emitting.py select/engine.py select/folding.py select/matching.py select/rows.py
 """.split()
 

@@ -64,7 +64,7 @@ def internal_error(failure: Exception, activity: str) -> Error:
 
 
 class Pipeline:
-    """`on_failure` hears of a pass's error, and the function is then marked "failedISel". Without it, the error is raised.
+    """`on_failure` hears of a pass's error, and the function is marked "failedISel". Without it, the error is raised.
 
     `seconds` adds up the time of each pass by its title.
     """

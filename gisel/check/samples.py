@@ -16,7 +16,7 @@ from ..emulate.values import Value, computed, constant
 from ..mir.registers import PhysReg
 from .profile import Profile
 
-# A lane is of one of these kinds. Some samples have only one kind, so that all their inputs are small or floats at once.
+# The kinds of lane. Some samples have only one kind, so that all their inputs are small, or floats, at once.
 _RANDOM, _EDGE, _SMALL, _FLOAT, _SHORT, _TINY, _MIXED = range(7)
 _STYLES = np.array([_MIXED] * 6 + [_RANDOM] * 2 + [_EDGE] * 2 + [_SMALL] * 2 + [_FLOAT] * 2 + [_SHORT, _TINY])
 _WIDTHS = (8, 16, 32, 64)
@@ -163,5 +163,5 @@ def _ordinary_floats(noise: Array, dice: Array, bits: int) -> Array:
         return noise
     exponents = (format.bias - 6 + dice % 20).astype(np.uint64)
     dropped = np.where(dice >> 8 & 1, 0, (dice >> 9) % format.fraction_bits).astype(np.uint64)
-    floats: Array = noise >> 63 << bits - 1 | exponents << format.fraction_bits
-    return floats | (noise & ones(format.fraction_bits)) >> dropped << dropped
+    fractions = (noise & ones(format.fraction_bits)) >> dropped << dropped
+    return np.asarray(noise >> 63 << bits - 1 | exponents << format.fraction_bits | fractions)

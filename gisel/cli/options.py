@@ -31,7 +31,7 @@ PIPELINE_FLAGS = [
     Flag("stop-before", TEXT, "stop the pipeline before this pass", value="PASS"),
     Flag("stop-after", TEXT, "stop the pipeline after this pass", value="PASS"),
     Flag("verify-machineinstrs", SWITCH, "verify after each pass (the input is always verified)"),
-    Flag("global-isel-abort", NUMBER, "when a pass fails: 1 stop, 0 mark failedISel, 2 also warn", choices=("0", "1", "2")),
+    Flag("global-isel-abort", NUMBER, "on failure: 1 stop, 0 mark failedISel, 2 also warn", choices=("0", "1", "2")),
     Flag("print-before", LIST, "print each function to standard error before these passes"),
     Flag("print-after", LIST, "print each function to standard error after these passes"),
     Flag("print-before-all", SWITCH, "print before every pass"),

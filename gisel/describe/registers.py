@@ -56,9 +56,9 @@ class RegisterFile:
         return added
 
     def add_composites(self, names: str, **parts: str) -> None:
-        """Registers made of others. Each keyword is a sub-register index, from bit 0 up, with a list as long as `names`.
+        """Registers made of others. Each keyword is a sub-register index, from bit 0 up, with a part for each name.
 
-        As in TableGen, a part's own index also serves the whole unless that name is taken; then it is `outer_then_inner`.
+        As in TableGen, a part's own index also serves the whole; if that name is taken, it is `outer_then_inner`.
         """
         columns = [self.listed(text) for text in parts.values()]
         direct, bits = [], 0

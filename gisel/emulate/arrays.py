@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-_NATIVE = {8: np.dtype("u1"), 16: np.dtype("<u2"), 32: np.dtype("<u4"), 64: np.dtype("<u8")}
+_NATIVE: dict[int, np.dtype[Any]] = {8: np.dtype("u1"), 16: np.dtype("<u2"), 32: np.dtype("<u4"), 64: np.dtype("<u8")}
 _HOLDING = [_NATIVE[max(8, 1 << (bits - 1).bit_length())] for bits in range(65)]
 
 
@@ -82,4 +82,4 @@ def scrambled(numbers: Array) -> Array:
     """A hash of each 64-bit number: the finalizer of SplitMix64."""
     numbers = (numbers ^ numbers >> 30) * 0xBF58476D1CE4E5B9
     numbers = (numbers ^ numbers >> 27) * 0x94D049BB133111EB
-    return numbers ^ numbers >> 31
+    return np.asarray(numbers ^ numbers >> 31)

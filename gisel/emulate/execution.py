@@ -150,6 +150,7 @@ class Activation(Step):
             )
 
     def jump(self, address: Value, when: Array = ALWAYS) -> None:
+        address = address.extended(self.machine.semantics.target.pointer_bits)
         self.require_defined(address, "jumps to an undefined address")
         self._exits.append((address, when))
 
@@ -157,6 +158,7 @@ class Activation(Step):
         self._exits.append((None, ALWAYS))
 
     def call(self, address: Value) -> None:
+        address = address.extended(self.machine.semantics.target.pointer_bits)
         self.require_defined(address, "calls an undefined address")
         self._count_step(self.samples)
         names = self.machine.linker.layout.names

@@ -36,10 +36,10 @@ class Memory:
         self._background = background
         self._loads: list[tuple[Array, Array, Value]] = []
         self._size = 0
-        self._keys = np.zeros(0, np.int64)
-        self._data = np.zeros((0, LINE), np.uint8)
-        self._undefined = np.zeros((0, LINE), np.uint8)
-        self._written = np.zeros((0, LINE), bool)
+        self._keys: Array = np.zeros(0, np.int64)
+        self._data: Array = np.zeros((0, LINE), np.uint8)
+        self._undefined: Array = np.zeros((0, LINE), np.uint8)
+        self._written: Array = np.zeros((0, LINE), bool)
         self._has_undefined = False
         self._table = np.full(1, _FREE, np.int64)
 
@@ -86,9 +86,8 @@ class Memory:
         epochs = np.where(is_private, 0, self.epochs[samples, None])
         keys = samples[:, None].astype(np.int64) << _SAMPLE_SHIFT | epochs << _EPOCH_SHIFT | numbers
         rows = self._rows(keys.ravel()).reshape(keys.shape)
-        if rows.shape[1] == 1:
-            return rows * LINE + offsets
-        return np.take_along_axis(rows, offsets // LINE, axis=1) * LINE + offsets % LINE
+        lines = rows if rows.shape[1] == 1 else np.take_along_axis(rows, offsets // LINE, axis=1)
+        return np.asarray(lines * LINE + offsets % LINE)
 
     def _rows(self, keys: Array) -> Array:
         """Finds or makes the lines with these distinct keys."""

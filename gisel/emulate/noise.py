@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from .arrays import Array, dtype_for, scrambled, wrapped
+from .arrays import Array, dtype_for, regrouped, scrambled, wrapped
 from .values import Value, concat, zeros
 
 _POOL_BYTES = 1 << 20
@@ -34,9 +34,8 @@ class Garbage:
 
     def _lanes(self, rows: int, lanes: int, bits: int) -> Array:
         if bits > 64:
-            return (
-                self._lanes(rows, lanes, 64).astype(object) | self._lanes(rows, lanes, bits - 64).astype(object) << 64
-            )
+            words = -(-bits // 64)
+            return wrapped(regrouped(self._lanes(rows, lanes * words, 64), 64, 64 * words), bits)
         dtype = dtype_for(bits)
         size = rows * lanes * dtype.itemsize
         if size > _POOL_BYTES // 2:

@@ -89,7 +89,7 @@ class Linker:
     def callee(self, name: str) -> Program | None:
         if name not in self._programs:
             function = self._find(name)
-            self._programs[name] = function and Program(function, self)
+            self._programs[name] = Program(function, self) if function else None
         return self._programs[name]
 
     def offset_of(self, index: SubRegIndex, reg: Reg) -> int:

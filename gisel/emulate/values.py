@@ -122,7 +122,7 @@ class Value:
         return self.undefined_in(wrapped(-lanes.astype(np.int8), self.lane_bits))
 
     def depending_on(self, *inputs: Value) -> Value:
-        """Undefined in each lane that is not all defined in every input. An input with other lanes counts as a whole."""
+        """Undefined in each lane that is not all defined in every input. One with other lanes counts as a whole."""
         result = self
         for each in inputs:
             if each.undefined is not None:

@@ -47,9 +47,10 @@ def is_dead(instr: Instr) -> bool:
     if instr.opcode.traits & LOADS and has_ordered_access(instr):
         return False
     for operand in instr.operands:
-        if isinstance(operand, RegRef) and operand.flags & (DEF | DEAD) == DEF:
-            if not operand.reg.is_virtual or is_used(operand.reg):
-                return False
+        if not isinstance(operand, RegRef) or operand.flags & (DEF | DEAD) != DEF:
+            continue
+        if not operand.reg.is_virtual or is_used(operand.reg):
+            return False
     return True
 
 

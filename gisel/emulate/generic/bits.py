@@ -76,7 +76,7 @@ def _shifting(move: Callable[[Array, Array, int], Array]) -> Callable[[Step, Val
 
 def _shift_signed(lanes: Array, counts: Array, bits: int) -> Array:
     signed = sign_extended(lanes, bits)
-    return signed >> counts.astype(signed.dtype)
+    return np.asarray(signed >> counts.astype(signed.dtype))
 
 
 shift_left = _shifting(lambda lanes, counts, bits: lanes << counts.astype(lanes.dtype))
@@ -121,7 +121,7 @@ def _bits_of(a: Value) -> Array:
 
 
 def _zeros_before_a_one(bits: Array) -> Array:
-    return np.where(bits.any(axis=2), bits.argmax(axis=2), bits.shape[2])
+    return np.asarray(np.where(bits.any(axis=2), bits.argmax(axis=2), bits.shape[2]))
 
 
 def ones_in(a: Value) -> Array:
@@ -140,7 +140,7 @@ def trailing_zeros(a: Value) -> Array:
 def spare_signs(a: Value) -> Array:
     """How many bits below the sign are equal to it."""
     bits = _bits_of(a)[:, :, ::-1]
-    return _zeros_before_a_one(bits ^ bits[:, :, :1]) - 1
+    return _zeros_before_a_one((bits ^ bits[:, :, :1])[:, :, 1:]) if a.lane_bits > 1 else np.zeros_like(a.data)
 
 
 def _counting(count: Callable[[Value], Array], zero_is_undefined: bool) -> Behaviour:

@@ -35,7 +35,8 @@ def jump_by_table(x: Step, base: Value, table: Value, index: Value) -> None:
     size = len(x.instr.parent.function.jump_tables[named.index])
     x.fault(index.data >= size, "indexes past its jump table")
     entry = add(x, base, multiply(x, index.extended(base.bits), constant(4, base.bits)))
-    x.jump(x.load(entry, 4).as_scalar())
+    x.fault(entry.data % 4 != 0, "reads a jump table that is not aligned")
+    x.jump(x.load(entry, 4).slice(0, base.bits).as_scalar())
 
 
 def abort(x: Step, *details: object) -> None:

@@ -19,7 +19,7 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("G_DYN_STACKALLOC", _allocate)
     yield documented("G_VASTART", _start_arguments)
     yield documented("G_VAARG", _next_argument)
-    yield documented("llvm.va_copy", lambda x, to, source: x.store(to, x.load(source, _SLOT)))
+    yield documented("llvm.va_copy", _copy_arguments)
     yield documented("G_READCYCLECOUNTER G_READSTEADYCOUNTER", read_counter)
 
 
@@ -40,16 +40,23 @@ def _allocate(x: Step, size: Value, alignment: int) -> Value:
 
 
 def _start_arguments(x: Step, cursor: Value) -> None:
+    x.fault(cursor.data % _SLOT != 0, "writes a list of arguments that is not aligned")
     start = x.instr.parent.function.variable_arguments()
     if start is None:
         raise Unsupported("G_VASTART has no stack object to start at")
     x.store(cursor, x.address_of(start).extended(cursor.bits).resized(8 * _SLOT))
 
 
+def _copy_arguments(x: Step, to: Value, source: Value) -> None:
+    x.fault((to.data | source.data) % _SLOT != 0, "copies a list of arguments that is not aligned")
+    x.store(to, x.load(source, _SLOT).slice(0, to.bits).resized(8 * _SLOT))
+
+
 def _next_argument(x: Step, cursor: Value, alignment: int) -> Value:
     """Arguments follow each other against the direction in which the stack grows."""
     size = -(-x.bits() // (8 * _SLOT)) * _SLOT
     place = x.load(cursor, _SLOT).slice(0, cursor.bits).as_scalar()
+    x.fault((cursor.data | place.data) % _SLOT != 0, "reads a list of arguments that is not aligned")
     if x.machine.semantics.stack_grows_up:
         after = place = offset_by(x, place, -size)
     else:

@@ -12,7 +12,7 @@ from ...describe.target import Target
 from ...mir.operands import Predicate
 from ..arrays import Array, ones
 from ..floats import Format, Rounding, sum_rounded_to_odd
-from ..meanings import Behaviour, Meaning, Unsupported, documented
+from ..meanings import Meaning, Unsupported, documented
 from ..step import Step
 from ..values import Value, computed, constant
 from .bits import and_, or_, xor
@@ -22,7 +22,8 @@ FloatOperation = Callable[..., Value]
 
 
 def meanings(target: Target) -> Iterator[Meaning]:
-    for name, behaviour in (UNARY | BINARY | {"FMA": fused_multiply_add, "FLDEXP": scale}).items():
+    others: dict[str, FloatOperation] = {"FMA": fused_multiply_add, "FLDEXP": scale}
+    for name, behaviour in (UNARY | BINARY | others).items():
         yield documented(f"G_{name} G_STRICT_{name}", behaviour)
     yield documented("G_FMAD", lambda x, a, b, c: BINARY["FADD"](x, BINARY["FMUL"](x, a, b), c))
     yield documented("G_FNEG", lambda x, a: xor(x, a, _sign_bit(a)))
@@ -157,10 +158,10 @@ def convert(x: Step, a: Value, bits: int) -> Value:
 
 
 def _truncate_rounding(x: Step, a: Value, mode: int) -> Value:
-    rounding = dict(enumerate((np.trunc, np.rint, np.ceil, np.floor, round_half_away))).get(mode)
-    if rounding is None:
+    roundings: list[Rounding] = [np.trunc, np.rint, np.ceil, np.floor, round_half_away]
+    if mode not in range(len(roundings)):
         raise Unsupported(f"{x.instr.opcode.name} has no meaning for the rounding mode {mode}")
-    return encoded(x, floats_in(x, a), x.float_format(x.lane_bits()), rounding).depending_on(a)
+    return encoded(x, floats_in(x, a), x.float_format(x.lane_bits()), roundings[mode]).depending_on(a)
 
 
 def to_integer(
@@ -171,7 +172,7 @@ def to_integer(
     below, above = whole < _nearest_double(least), whole >= _nearest_double(most + 1)
     outside = below | above | ~np.isfinite(whole)
     inside = np.where(outside, 0.0, whole)
-    numbers = inside.astype(np.int64) if bits < 63 else np.frompyfunc(int, 1, 1)(inside)
+    numbers = inside.astype(np.int64) if bits < 63 else np.vectorize(int, otypes=[object])(inside)
     if saturates:
         numbers[below | (whole == -np.inf)], numbers[above] = least, most
     return computed(numbers, bits, a).undefined_where(outside & (not saturates))

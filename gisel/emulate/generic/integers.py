@@ -68,7 +68,7 @@ def _modular(operation: Operator) -> Callable[[Step, Value, Value], Value]:
         if a.undefined is None and b.undefined is None:
             return result
         # An undefined bit can change only those above it.
-        either = a.undefined_bits | b.undefined_bits
+        either: Array = a.undefined_bits | b.undefined_bits
         return result.undefined_in(wrapped(either | -either, a.lane_bits))
 
     return behaviour

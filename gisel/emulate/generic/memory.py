@@ -67,25 +67,26 @@ def _accessed(x: Step, address: Value, default_bits: int) -> tuple[int, int, Arr
 def load(x: Step, address: Value, signed: bool | None = None) -> Value:
     """The instruction's first result, by its memory operand. With no `signed`, the bits above are undefined."""
     size, lanes, misaligned = _accessed(x, address, x.bits())
-    loaded = x.load(address, (size + 7) // 8).undefined_where(misaligned)
-    if size % 8 and lanes == 1 and signed is not None:
-        # LLVM takes the rest of the last byte to be as a store of this type left it: zero.
-        loaded = x.loosened(loaded.as_scalar(), loaded.as_scalar().data >> size != 0)
-    loaded = loaded.slice(0, min(size, x.bits()))
-    if size >= x.bits():
-        return loaded
-    if lanes * x.lane_bits() != x.bits() and signed is None:
-        return loaded.resized(x.bits())
-    wider = x.bits() // lanes
-    loaded = loaded.as_lanes(size // lanes)
-    return loaded.any_extended(wider) if signed is None else loaded.extended(wider, signed)
+    octets = x.load(address, (size + 7) // 8).undefined_where(misaligned)
+    loaded = octets.slice(0, min(size, x.bits()))
+    if size < x.bits() and signed is None and lanes * x.lane_bits() != x.bits():
+        loaded = loaded.resized(x.bits())
+    elif size < x.bits():
+        narrow, wider = loaded.as_lanes(size // lanes), x.bits() // lanes
+        loaded = narrow.any_extended(wider) if signed is None else narrow.extended(wider, signed)
+    if size % 8 and lanes == 1 and (signed is not None or size != x.machine.semantics.target.pointer_bits):
+        # LLVM takes the rest of the last byte to be as its own store of this type leaves it: zero.
+        return x.loosened(loaded, octets.data[:, -1:] >> size % 8 != 0)
+    return loaded
 
 
 def store(x: Step, value: Value, address: Value) -> None:
     size, lanes, misaligned = _accessed(x, address, value.bits)
     x.fault(misaligned, "stores below its stated alignment")
     narrowed = value.extended(size // lanes) if lanes == value.lanes and size < value.bits else value.resized(size)
-    x.store(address, narrowed.resized(-(-size // 8) * 8))
+    # A pointer fills its whole slot, and so does an integer of its width.
+    unit = 32 if size == x.machine.semantics.target.pointer_bits else 8
+    x.store(address, narrowed.resized(-(-size // unit) * unit))
 
 
 def _block_size(x: Step, size: Value, *addresses: Value) -> Array:

@@ -23,9 +23,9 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("G_ZEXT G_TRUNC G_PTRTOINT G_INTTOPTR G_ADDRSPACE_CAST", lambda x, a: a.extended(x.lane_bits()))
     yield documented("G_SEXT", lambda x, value: value.extended(x.lane_bits(), signed=True))
     yield documented("G_SEXT_INREG", lambda x, value, bits: value.extended(bits).extended(value.lane_bits, signed=True))
-    yield documented("G_ASSERT_SEXT", lambda x, value, bits: promised(x, value, bits, signed=True))
-    yield documented("G_ASSERT_ZEXT", lambda x, value, bits: promised(x, value, bits, signed=False))
-    yield documented("G_ASSERT_ALIGN", lambda x, a, size: x.loosened(a, a.data % size != 0))
+    yield documented("G_ASSERT_SEXT", lambda x, value, bits: promised(value, bits, signed=True))
+    yield documented("G_ASSERT_ZEXT", lambda x, value, bits: promised(value, bits, signed=False))
+    yield documented("G_ASSERT_ALIGN", lambda x, a, size: a.undefined_where(a.data % size != 0))
     yield documented("G_MERGE_VALUES G_BUILD_VECTOR G_CONCAT_VECTORS", lambda x, *parts: concat(parts))
     yield documented("G_UNMERGE_VALUES", lambda x, whole: whole.split(x.bits()))
     yield documented("G_EXTRACT", lambda x, whole, offset: whole.slice(offset, x.bits()))
@@ -55,10 +55,9 @@ def address(x: Step, operand: object) -> Value:
     return operand.extended(x.bits())
 
 
-def promised(x: Step, value: Value, bits: int, signed: bool) -> Value:
-    """A broken promise is the caller's fault, so only code before a pass is let off."""
+def promised(value: Value, bits: int, signed: bool) -> Value:
     broken = value.extended(bits).extended(value.lane_bits, signed).data != value.data
-    return x.loosened(value, broken)
+    return value.undefined_where(broken)
 
 
 def with_parts(x: Step, whole: Value, *parts: Value | SubRegIndex) -> Value:

@@ -185,11 +185,11 @@ def _load_whole_bytes(b: Rewriter, instr: Instr) -> None:
     loaded = result if result.type.bits >= stored.bits else b.new(stored)
     if instr.opcode is G_SEXTLOAD:
         b.sext_inreg(b.load(loaded.type, address, bytes_access), access.type.bits, loaded)
-    elif instr.opcode is G_ZEXTLOAD and loaded.type is not stored and not b.is_legal(G_OR, loaded.type):
-        # The hint below would not survive the splitting of this type, and the upper parts would stay undefined.
-        b.zext_inreg(b.load(loaded.type, address, bytes_access), access.type.bits, loaded)
-    elif instr.opcode is G_ZEXTLOAD or loaded.type is stored:
-        b.op(G_ASSERT_ZEXT, loaded, b.load(loaded.type, address, bytes_access), Imm(access.type.bits))
+    elif loaded.type is stored:
+        b.op(G_ASSERT_ZEXT, loaded, b.load(stored, address, bytes_access), Imm(access.type.bits))
+    elif instr.opcode is G_ZEXTLOAD:
+        # LLVM asserts this of an any-extending load, whose upper bits may be anything.
+        b.op(G_ASSERT_ZEXT, loaded, b.load(loaded.type, address, bytes_access, G_ZEXTLOAD), Imm(access.type.bits))
     else:
         b.load(loaded, address, bytes_access)
     if loaded is not result:

@@ -18,7 +18,7 @@ class Dimension(NamedTuple):
     """`size` is the trip count less one."""
 
     size: Value
-    count: Value
+    counter: Value
     increment: Value
 
 
@@ -27,14 +27,14 @@ def moved(x: Step, pointer: Value, offset: Value) -> Value:
 
 
 def stepped(x: Step, pointer: Value, offset: Value, dimensions: Sequence[Dimension] = ()) -> list[Value]:
-    """The next pointer and counts. The first dimension that is not at its end adds its increment; else `offset` does."""
+    """The next pointer and counts. The first dimension not at its end adds its increment; else `offset` does."""
     if not dimensions:
         return [moved(x, pointer, offset)]
     size, count, increment = (each.extended(POINTER_BITS) for each in dimensions[0])
     wrapped = stepped(x, pointer, offset, dimensions[1:])
     wrapped.insert(1, constant(0, POINTER_BITS))
     counting = [moved(x, pointer, increment), add(x, count, constant(1, POINTER_BITS))]
-    counting += [outer.count.extended(POINTER_BITS) for outer in dimensions[1:]]
+    counting += [outer.counter.extended(POINTER_BITS) for outer in dimensions[1:]]
     pairs = zip(wrapped, counting, strict=True)
     return [choose(count.data == size.data, at_end, within).depending_on(count, size) for at_end, within in pairs]
 
@@ -42,9 +42,7 @@ def stepped(x: Step, pointer: Value, offset: Value, dimensions: Sequence[Dimensi
 def stepped_by_operands(x: Step, pointer: Value, offset: Value, *rest: Value) -> list[Value]:
     """As `G_AIE_POSTINC_*` and `add.2d` order them: all the increments, then each size and count."""
     count = len(rest) // 3
-    return stepped(
-        x, pointer, offset, [Dimension(*rest[count + 2 * n : count + 2 * n + 2], rest[n]) for n in range(count)]
-    )
+    return stepped(x, pointer, offset, list(map(Dimension, rest[count::2], rest[count + 1 :: 2], rest[:count])))
 
 
 def stepped_by_register(x: Step, pointer: Value, step: Value) -> list[Value]:

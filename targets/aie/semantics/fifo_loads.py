@@ -40,7 +40,7 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield inferred(intrinsics, intrinsic_pop(_LINE, _whole, data_first=True), FIFO)
     yield inferred(named(target, r"VLD[AB]?_POP_(512_.*|.*_fifo_x(_.*)?)"), instruction_pop(_LINE, _whole), FIFO)
     unknown = "no source says what the extra buffer and the step do"
-    yield opaque(".fifo.ld.fillx .fifo.ld.popx", lambda x, *inputs: _extended(x, *inputs, inputs[-1]), unknown)
+    yield opaque(".fifo.ld.fillx .fifo.ld.popx", _extended_intrinsic, unknown)
     yield opaque(named(target, r"VLDB_(FILL|POP)X.*"), _extended_instruction, unknown)
 
 
@@ -99,10 +99,16 @@ def _extended(
     x: Step, pointer: Value, buffer: Value, position: Value, extra: Value, step: Value, mask: Value
 ) -> list[Value]:
     """A pop gives data, the state and the extra buffer; a fill gives no data."""
-    widths = (POINTER_BITS, buffer.bits, 32, extra.bits)
-    widths = (8 * _LINE, *widths) if "popx" in x.instr.operation.name.lower() else widths
+    widths = [POINTER_BITS, buffer.bits, 32, extra.bits]
+    widths = [8 * _LINE, *widths] if "popx" in x.instr.operation.name.lower() else widths
     inputs = (pointer, buffer, position, extra, step, mask, load(x, pointer, _LINE))
     return [uninterpreted(f"result {index} of {len(widths)}", bits, *inputs) for index, bits in enumerate(widths)]
+
+
+def _extended_intrinsic(
+    x: Step, pointer: Value, buffer: Value, position: Value, extra: Value, conf: Value
+) -> list[Value]:
+    return _extended(x, pointer, buffer, position, extra, conf, conf)
 
 
 def _extended_instruction(x: Step, step: Value, mask: Value, *state: Value) -> list[Value]:

@@ -7,7 +7,7 @@ import numpy as np
 from gisel.describe.target import Target
 from gisel.emulate.generic.integers import compare
 from gisel.emulate.generic.vectors import lane_at, with_lane
-from gisel.emulate.meanings import Meaning, inferred
+from gisel.emulate.meanings import Behaviour, Meaning, inferred
 from gisel.emulate.step import Step
 from gisel.emulate.values import Value, choose, computed, concat
 from gisel.mir.operands import Predicate
@@ -18,7 +18,7 @@ _EVIDENCE = "its name, and the instruction that Peano selects for it"
 
 
 def meanings(target: Target) -> Iterator[Meaning]:
-    for name, behaviour in {
+    moves: dict[str, Behaviour] = {
         "ZEXT_EXTRACT_VECTOR_ELT": lambda x, vector, index: lane_at(vector, index).extended(x.bits()),
         "SEXT_EXTRACT_VECTOR_ELT": lambda x, vector, index: lane_at(vector, index).extended(x.bits(), signed=True),
         "EXTRACT_SUBVECTOR": lambda x, vector, index: lane_at(vector.as_lanes(x.bits()), index),
@@ -30,8 +30,8 @@ def meanings(target: Target) -> Iterator[Meaning]:
         "VSEL": lambda x, a, b, mask: selected(a, b, mask),
         "VSHIFT_RIGHT": lambda x, a, b, count: shifted_down(a, b, count),
         "VECTOR_ICMP": _compare,
-    }.items():
-        yield inferred(f"G_AIE_{name}", behaviour, _EVIDENCE)
+    }
+    yield from (inferred(f"G_AIE_{name}", behaviour, _EVIDENCE) for name, behaviour in moves.items())
     yield inferred("G_AIE_SHUFFLE_VECTOR", shuffled, SHUFFLES)
 
 

@@ -12,9 +12,9 @@ from gisel.emulate.step import Step
 from gisel.emulate.values import Value, choose, computed, constant
 
 _MOVES = """MOV_RLC_imm11_pseudo MOV_PD_imm11_pseudo MOV_S_imm11_pseudo MOV_scalar_imm11_pseudo MOV_scalar_pseudo
-    MOV_OR_pseudo PseudoMove MOVA MOVS MOV_OR MOVXM MOVXM_lng_cg MOVX_alu_cg MOVX_alu_cg_or MOVX_mvx_cr_imm MOVX_mvx_cr_r
+    MOV_OR_pseudo PseudoMove MOVA MOVS MOV_OR MOVXM MOVXM_lng_cg MOVX_alu_cg MOVX_alu_cg_or MOVX_mvx_cr_imm
     MOV_alu_mv_mv_mv_scl MOV_alu_mv_mv_mv_cg MOV_alu_mv_mv_mv_cg_or MOV_alu_mv_mv_mv_sc_cg MOV_alu_mv_mv_mv_sc_r
-    MOV_alu_mv_mv_mv_r_sc MOV_d1 MOV_d2 MOV_d3 MOV_d4 MOV_d5 MOV_d6 PseudoFI"""
+    MOV_alu_mv_mv_mv_r_sc MOV_d1 MOV_d2 MOV_d3 MOV_d4 MOV_d5 MOV_d6 PseudoFI MOVX_mvx_cr_r"""
 _COMPARES = {"EQ": "eq", "NE": "ne", "LT": "slt", "GE": "sge", "LTU": "ult", "GEU": "uge"}
 _PATTERNS = "Peano's patterns"
 _CARRY = "Peano's patterns for sums with a carry; the flag's polarity after a subtraction is not stated"
