@@ -12,7 +12,7 @@ COMPILED = """
     mir/*.py mir/read/*.py mir/write/*.py
     generic/builder.py generic/dead_code.py generic/folding.py generic/known_bits.py generic/queries.py generic/reuse.py
     verify/engine.py verify/flow.py verify/dominance.py verify/stages.py verify/problem.py
-    generic/dead_code.py legalize/engine.py legalize/decisions.py legalize/query.py legalize/rewriter.py
+    legalize/engine.py legalize/decisions.py legalize/query.py legalize/rewriter.py
     legalize/worklists.py legalize/artifacts/casts.py legalize/artifacts/combiner.py legalize/artifacts/parts.py
     legalize/artifacts/values.py legalize/actions/table.py legalize/actions/widen.py
     banks/engine.py banks/choices.py banks/values.py
@@ -29,7 +29,8 @@ def can_compile() -> bool:
 def extensions() -> list:
     from mypyc.build import mypycify
 
-    paths = sorted(str(path) for pattern in COMPILED for path in Path("gisel").glob(pattern) if path.stem != "__init__")
+    found = {path for pattern in COMPILED for path in Path("gisel").glob(pattern)}
+    paths = sorted(str(path) for path in found if path.stem != "__init__")
     return mypycify(paths, opt_level="2", debug_level="0", group_name="gisel._core")
 
 

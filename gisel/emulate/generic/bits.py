@@ -121,7 +121,7 @@ def _bits_of(a: Value) -> Array:
 
 
 def _zeros_before_a_one(bits: Array) -> Array:
-    return np.asarray(np.where(bits.any(axis=2), bits.argmax(axis=2), bits.shape[2]))
+    return np.where(bits.any(axis=2), bits.argmax(axis=2), bits.shape[2])
 
 
 def ones_in(a: Value) -> Array:
@@ -140,7 +140,7 @@ def trailing_zeros(a: Value) -> Array:
 def spare_signs(a: Value) -> Array:
     """How many bits below the sign are equal to it."""
     bits = _bits_of(a)[:, :, ::-1]
-    return _zeros_before_a_one((bits ^ bits[:, :, :1])[:, :, 1:]) if a.lane_bits > 1 else np.zeros_like(a.data)
+    return np.asarray(_zeros_before_a_one(bits ^ bits[:, :, :1]) - 1)
 
 
 def _counting(count: Callable[[Value], Array], zero_is_undefined: bool) -> Behaviour:
