@@ -39,7 +39,7 @@ def cycle_error(function: Function, instr: Instr, step: Step) -> Error:
 def rules_tried(decisions: Decisions, decision: Decision, refusal: str = "") -> list[str]:
     """One line for each rule up to the one that decides."""
     query = decision.query
-    lines = []
+    lines: list[str] = []
     for rule in decisions.legality.chain(query.opcode):
         if rule is decision.rule:
             outcome = f"applies, but {refusal}" if refusal else f"refuses it, as {rule.condition}"

@@ -50,7 +50,7 @@ class Rewriter(Builder):
 
         values = [Value(each) for each in arguments]
         try:
-            lower_call(self, self.target, Symbol(name, is_external=True), result and Value(result), values)
+            lower_call(self, self.target, Symbol(name, is_external=True), Value(result) if result else None, values)
         except CannotPass as refusal:
             raise Declined(str(refusal)) from None
 

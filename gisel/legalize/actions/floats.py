@@ -116,10 +116,11 @@ def _sine_and_cosine(b: Rewriter, instr: Instr) -> None:
 
 @expands("lower", g.G_FMINNUM, g.G_FMAXNUM)
 def _extremum(b: Rewriter, instr: Instr) -> None:
-    """A NaN loses against a number."""
+    """A NaN loses against a number. Of two NaNs, a sum makes a quiet one."""
     lhs, rhs = instr.sources
     wins = b.fcmp("olt" if instr.opcode is g.G_FMINNUM else "ogt", lhs, rhs)
-    b.select(b.or_(wins, b.fcmp("uno", rhs, rhs)), lhs, rhs, instr.reg(0))
+    chosen = b.select(b.or_(wins, b.fcmp("uno", rhs, rhs)), lhs, rhs)
+    b.select(b.fcmp("uno", chosen, chosen), b.binary(g.G_FADD, lhs, rhs), chosen, instr.reg(0))
 
 
 # Rounding

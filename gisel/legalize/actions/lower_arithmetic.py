@@ -51,8 +51,9 @@ def _add_with_carry_out(b: Rewriter, instr: Instr) -> None:
 
 @expands("lower", g.G_USUBO)
 def _subtract_with_borrow_out(b: Rewriter, instr: Instr) -> None:
-    b.sub(*instr.sources, to=instr.reg(0))
-    b.icmp("ult", *instr.sources, to=instr.reg(1))
+    (result, borrow), (lhs, rhs) = instr.results, instr.sources
+    b.sub(lhs, rhs, result)
+    b.icmp("ult", lhs, rhs, borrow)
 
 
 @expands("lower", g.G_UADDE)
@@ -106,7 +107,7 @@ def _product_with_overflow(b: Rewriter, instr: Instr) -> None:
     (result, overflow), signed = instr.results, is_signed(instr.opcode)
     high = b.op(g.G_SMULH if signed else g.G_UMULH, result.type, *instr.sources)
     zero = b.constant(result.type, 0)
-    b.mul(*instr.sources, to=result)
+    b.op(g.G_MUL, result, *instr.sources)
     b.icmp("ne", high, b.ashr(result, result.type.lane_bits - 1) if signed else zero, overflow)
 
 

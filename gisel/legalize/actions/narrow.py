@@ -161,7 +161,7 @@ def _comparison(b: Rewriter, instr: Instr, index: int, part: Type) -> None:
         return
     # The highest part that differs decides, and only the top one has a sign.
     unsigned = f"u{predicate[1:]}"
-    verdict = b.icmp(unsigned, *rows[0], result.type)
+    verdict = b.icmp(unsigned, rows[0][0], rows[0][1], result.type)
     for position, (lhs, rhs) in enumerate(rows[1:], 2):
         is_top = position == len(rows)
         own = b.icmp(predicate if is_top else unsigned, lhs, rhs, result.type)

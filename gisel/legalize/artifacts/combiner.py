@@ -25,7 +25,9 @@ _WOKEN: Final = frozenset(
 )
 
 _CROWD: Final = 64
-"""A register's old users gain nothing when it takes over more. Past this many, they are not looked at again."""
+"""A register's old users gain nothing when it takes over more. Past this many, they are not looked at again.
+
+It also bounds the copies that a change is followed through, which keeps the time for a long chain of them linear."""
 
 
 class Combiner:
@@ -65,11 +67,13 @@ class Combiner:
         # An extension that cancels this truncation may have been tried before it was one.
         if not combined and opcode is g.G_TRUNC:
             self._updated.append(instr.reg(0))
+        copies = 0
         while self._updated:
             for user in self._updated.pop().users:
                 if user.opcode in _WOKEN:
                     self._work.changed(user)
-                elif _passes_on(user):
+                elif _passes_on(user) and copies < _CROWD:
+                    copies += 1
                     self._updated.append(user.reg(0))
         return combined
 
