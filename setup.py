@@ -31,7 +31,9 @@ def extensions() -> list:
 
     found = {path for pattern in COMPILED for path in Path("gisel").glob(pattern)}
     paths = sorted(str(path) for path in found if path.stem != "__init__")
-    return mypycify(paths, opt_level="2", debug_level="0", group_name="gisel._core")
+    # The package's own imports lead to NumPy, which the build does not have, so mypy is shown an empty file instead.
+    flags = ["--shadow-file", "gisel/__init__.py", "gisel/py.typed", "--follow-imports=silent"]
+    return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="gisel._core")
 
 
 setup(

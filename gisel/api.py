@@ -1,16 +1,22 @@
-"""The Python API: parse MIR, run passes, print."""
+"""The Python API: parse MIR, run passes, print, execute and check."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from .describe.context import Context
 from .errors import Error, Source
 from .inputs import Input, read_source
+from .mir.function import Function
 from .mir.write import print_function, print_module_header
 from .pipeline import Pipeline, named_passes, standard_passes
 from .verify import verify
+
+if TYPE_CHECKING:
+    from .check.verdicts import Verdict
+    from .emulate.plain import Argument, Outcome
 
 __all__ = ["Error", "Program", "load", "parse"]
 
@@ -19,6 +25,8 @@ class Program:
     """The functions of one MIR file, for one target. `parse` and `load` make one."""
 
     def __init__(self, opened: Input) -> None:
+        self._opened = opened
+        self._history: list[Pipeline] = []
         self._module = opened.module
         self._target = opened.target
         self._functions = list(opened.functions())
@@ -41,13 +49,53 @@ class Program:
 
         `options` holds flags that steer passes, such as `{"regbankselect-greedy": True}`.
         """
+        pipeline = self._pipeline(passes, opt_level, verify, options)
+        for function in self._functions:
+            for each in pipeline.passes:
+                pipeline.run_pass(each, function)
+        self._history.append(pipeline)
+        return self
+
+    def check(
+        self,
+        *passes: str,
+        samples: int = 1024,
+        seed: int = 0,
+        opt_level: int = 2,
+        options: Mapping[str, object] | None = None,
+    ) -> list[Verdict]:
+        """What `gisel check` says of each function, from its present form through these passes. Nothing is changed."""
+        from .check.checker import check_passes
+        from .check.trial import Sampling
+
+        pipeline = self._pipeline(passes, opt_level, True, options)
+        return [check_passes(name, self._copy, pipeline, Sampling(samples, seed)) for name in self.function_names]
+
+    def call(self, function: str, *arguments: Argument) -> Outcome:
+        """Runs a function, in its present form, in the emulator. The arrays that are passed stay as they are."""
+        return self.call_each(function, [arguments])[0]
+
+    def call_each(self, function: str, samples: Iterable[Sequence[Argument]]) -> list[Outcome]:
+        """The same for many lists of arguments at once."""
+        from .emulate.plain import Runner
+
+        functions = {each.name: each for each in self._functions}
+        if function not in functions:
+            raise self._opened.unknown_function(function)
+        return Runner(functions[function], self._target, functions.get).run(list(samples))
+
+    def _pipeline(
+        self, passes: Sequence[str], opt_level: int, verify: bool, options: Mapping[str, object] | None
+    ) -> Pipeline:
         context = Context(self._target, opt_level, options)
         chosen = named_passes(passes, self._target) if passes else standard_passes(context)
-        pipeline = Pipeline(context, chosen, verify_each=verify)
-        for function in self._functions:
-            for each in chosen:
-                pipeline.run_pass(each, function)
-        return self
+        return Pipeline(context, chosen, verify_each=verify)
+
+    def _copy(self, name: str) -> Function | None:
+        if function := self._opened.function(name):
+            for pipeline in self._history:
+                pipeline.run(function)
+        return function
 
     def to_mir(self, *, simplify: bool = False) -> str:
         """The text that the command line writes; `simplify` is its `-simplify-mir`."""

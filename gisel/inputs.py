@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .errors import Error, Source
+from .errors import Error, Source, did_you_mean
 from .mir.read import Reader
 from .registry import DEFAULT_TRIPLE, find_target
 
@@ -62,6 +62,9 @@ class Input:
     def functions(self) -> Iterator[Function]:
         """Parses one function at a time, so that the caller can drop each before the next."""
         return iter(self._reader.functions(self.target))
+
+    def unknown_function(self, name: str) -> Error:
+        return Error(f"there is no function '{name}'{did_you_mean(name, self.function_names)}", self.module.source)
 
     def function(self, name: str) -> Function | None:
         """A fresh copy each time."""

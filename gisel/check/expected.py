@@ -63,7 +63,7 @@ def _require_whole(lines: Sequence[Check], source: Source) -> None:
 def _spelled(check: Check, names: dict[str, str], target: Target) -> str:
     def variable(found: re.Match[str]) -> str:
         if found[2] == ":%[0-9]+":
-            names[found[1]] = f"%{found[1]}.{check.line}"
+            names[found[1]] = f"%v{check.line}_{found[1]}"
         elif found[2] or found[1] not in names:
             raise Unsupported(f"the CHECK on line {check.line} leaves [[{found[1]}]] open")
         return names[found[1]]

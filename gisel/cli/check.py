@@ -87,7 +87,7 @@ def _jobs(arguments: Arguments) -> Iterator[tuple[str, Job]]:
 def _counterpart(after: Input, name: str) -> list[Function]:
     function = after.function(name)
     if function is None:
-        raise Error(f"there is no function '{name}'", after.module.source)
+        raise after.unknown_function(name)
     return [function]
 
 

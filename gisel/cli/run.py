@@ -14,7 +14,7 @@ from ..emulate.arrays import Array
 from ..emulate.plain import MAX_STEPS, Argument, Outcome, Runner
 from ..emulate.text import value_text
 from ..emulate.values import Value
-from ..errors import Error, Source, did_you_mean
+from ..errors import Error, Source
 from ..mir.function import Function
 from ..mir.instruction import Instr
 from ..mir.write import print_instr
@@ -51,7 +51,7 @@ def main(words: Sequence[str]) -> int:
 
     function = compiled(name := arguments.text("function") or _only_name(opened.function_names))
     if function is None:
-        raise Error(f"there is no function '{name}'{did_you_mean(name, opened.function_names)}", opened.module.source)
+        raise opened.unknown_function(name)
     samples = [
         [_argument(word.strip()) for word in text.split(",") if text] for text in arguments.items("args") or [""]
     ]

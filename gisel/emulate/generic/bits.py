@@ -121,7 +121,8 @@ def _bits_of(a: Value) -> Array:
 
 
 def _zeros_before_a_one(bits: Array) -> Array:
-    return np.where(bits.any(axis=2), bits.argmax(axis=2), bits.shape[2])
+    firsts: Array = bits.argmax(axis=2)
+    return np.where(bits.any(axis=2), firsts, bits.shape[2])
 
 
 def ones_in(a: Value) -> Array:
