@@ -43,9 +43,9 @@ def routine_named(name: str) -> Routine | None:
 @cache
 def _routines() -> dict[str, Routine]:
     found = [
-        Routine("memcpy", (_ADDRESS,) * 3, memory.copy_block),
-        Routine("memmove", (_ADDRESS,) * 3, memory.move_block),
-        Routine("memset", (_ADDRESS, 8, _ADDRESS), memory.fill_block),
+        Routine("memcpy", (_ADDRESS,) * 3, _returning_first(memory.copy_block)),
+        Routine("memmove", (_ADDRESS,) * 3, _returning_first(memory.move_block)),
+        Routine("memset", (_ADDRESS, 8, _ADDRESS), _returning_first(memory.fill_block)),
         Routine("abort", (), control.abort),
         Routine("__extendsfdf2", (32,), lambda x, a: floats.convert(x, a, 64)),
         Routine("__truncdfsf2", (64,), lambda x, a: floats.convert(x, a, 32)),
@@ -57,6 +57,10 @@ def _routines() -> dict[str, Routine]:
         for letters, size in _INTEGERS.items():
             found += _conversions(mode, width, letters, size)
     return {routine.name: routine for routine in found}
+
+
+def _returning_first(behaviour: Behaviour) -> Behaviour:
+    return lambda x, first, *rest: behaviour(x, first, *rest) or first
 
 
 def _on_integers(mode: str, width: int) -> Iterator[Routine]:

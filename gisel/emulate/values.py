@@ -139,6 +139,14 @@ class Value:
                 result = result.undefined_where((each.undefined != 0).any(axis=1, keepdims=True))
         return result
 
+    def poisoned_by(self, *inputs: Value) -> Value:
+        """A lane without any defined bit may be LLVM's poison, of which not even a masked part is defined."""
+        result = self
+        for each in inputs:
+            if each.undefined is not None:
+                result = result.undefined_where(each.undefined == ones(each.lane_bits))
+        return result
+
     def __repr__(self) -> str:
         return f"<Value {len(self.data)} x {self.lanes} x s{self.lane_bits}>"
 

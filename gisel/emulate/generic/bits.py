@@ -48,7 +48,7 @@ def and_(x: Step, a: Value, b: Value) -> Value:
     if a.undefined is None and b.undefined is None:
         return Value(a.data & b.data, a.lane_bits)
     may_be_one = (a.data | a.undefined_bits) & (b.data | b.undefined_bits)
-    return Value(a.data & b.data, a.lane_bits, (a.undefined_bits | b.undefined_bits) & may_be_one)
+    return Value(a.data & b.data, a.lane_bits, (a.undefined_bits | b.undefined_bits) & may_be_one).poisoned_by(a, b)
 
 
 def or_(x: Step, a: Value, b: Value) -> Value:
@@ -69,7 +69,7 @@ def _shifting(move: Callable[[Array, Array, int], Array]) -> Callable[[Step, Val
         too_far = amount.data >= a.lane_bits
         counts = np.where(too_far, 0, amount.data)
         shifted = a.moved(lambda lanes: wrapped(move(lanes, counts, a.lane_bits), a.lane_bits))
-        return shifted.undefined_where(too_far).depending_on(amount)
+        return shifted.undefined_where(too_far).poisoned_by(a).depending_on(amount)
 
     return behaviour
 

@@ -110,25 +110,23 @@ def _store_block(x: Step, to: Value, sizes: Array, piece_at: Callable[[Array, in
             done = done + (wanted << power)
 
 
-def move_block(x: Step, to: Value, source: Value, size: Value) -> Value:
+def move_block(x: Step, to: Value, source: Value, size: Value) -> None:
     sizes = _block_size(x, size, to, source)
     if sizes.any():
         data = x.load(source, int(sizes.max()), sizes == sizes.max())
         _store_block(
             x, to, sizes, lambda starts, count: data.picked(np.minimum(starts + np.arange(count), data.lanes - 1))
         )
-    return to
 
 
-def copy_block(x: Step, to: Value, source: Value, size: Value) -> Value:
+def copy_block(x: Step, to: Value, source: Value, size: Value) -> None:
     distance = abs(to.numbers() - source.numbers())
     x.fault((distance > 0) & (distance < size.numbers()), "copies between blocks that overlap")
-    return move_block(x, to, source, size)
+    move_block(x, to, source, size)
 
 
-def fill_block(x: Step, to: Value, byte: Value, size: Value) -> Value:
+def fill_block(x: Step, to: Value, byte: Value, size: Value) -> None:
     _store_block(x, to, _block_size(x, size, to), lambda starts, count: byte.extended(8).repeated(count))
-    return to
 
 
 def _compare_and_swap(x: Step, address: Value, expected: Value, value: Value) -> tuple[Value, Value]:

@@ -20,7 +20,7 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("G_FCONSTANT", float_constant)
     yield documented("G_FRAME_INDEX G_GLOBAL_VALUE G_CONSTANT_POOL G_JUMP_TABLE G_BLOCK_ADDR", address)
     yield documented("G_ANYEXT", lambda x, value: value.any_extended(x.lane_bits()))
-    yield documented("G_ZEXT G_TRUNC G_PTRTOINT G_INTTOPTR G_ADDRSPACE_CAST", lambda x, a: a.extended(x.lane_bits()))
+    yield documented("G_ZEXT G_TRUNC G_PTRTOINT G_INTTOPTR G_ADDRSPACE_CAST", _zero_extend)
     yield documented("G_SEXT", lambda x, value: value.extended(x.lane_bits(), signed=True))
     yield documented("G_SEXT_INREG", lambda x, value, bits: value.extended(bits).extended(value.lane_bits, signed=True))
     yield documented("G_ASSERT_SEXT", lambda x, value, bits: promised(value, bits, signed=True))
@@ -43,6 +43,10 @@ def copy(x: Step, value: Value) -> Value:
     (source,) = x.operation.inputs
     assert isinstance(source, Access)
     return source.moved_out(value, x.bits())
+
+
+def _zero_extend(x: Step, value: Value) -> Value:
+    return value.extended(x.lane_bits()).poisoned_by(value)
 
 
 def float_constant(x: Step, number: FloatConst) -> Value:

@@ -1,8 +1,8 @@
 """AIE's rules for vectors and memory, run to the end, keep what a program computes."""
 
+import numpy as np
 import pytest
-from bit_machine import Machine
-from vector_programs import outcomes, program
+from vector_programs import assert_computes_the_same, program
 
 from gisel.legalize.decisions import Decisions
 from gisel.legalize.rewriter import Rewriter
@@ -16,11 +16,10 @@ def types(sizes, lane_bits=(8, 16, 32)):
     return [(size // bits, bits) for size in sizes for bits in lane_bits if bits < size]
 
 
-def check(line, triple, indices=(0, 1)):
+def check(line, triple):
     parsed, function, _ = program(line, triple)
-    expected = outcomes(function, indices)
     parsed.run("legalizer")
-    assert outcomes(function, indices) == expected
+    assert_computes_the_same(line, function, triple)
 
 
 @pytest.mark.parametrize(("lanes", "bits"), types([16, 32, 64, 128]) + types([256, 512, 1024], [64]))
@@ -32,10 +31,10 @@ def test_build_and_unmerge(triple, lanes, bits):
 
 @pytest.mark.parametrize(("lanes", "bits"), types([16, 32, 64, 128, 256, 1024]) + types([2048], [32, 64]))
 def test_lanes(triple, lanes, bits):
-    whole, indices = f"<{lanes} x s{bits}>", (0, lanes // 2, lanes - 1)
+    whole = f"<{lanes} x s{bits}>"
     for index in ("r0", lanes - 1):
-        check(f"s{bits} = G_EXTRACT_VECTOR_ELT {{{whole}}}, {{s32={index}}}", triple, indices)
-        check(f"{whole} = G_INSERT_VECTOR_ELT {{{whole}}}, {{s{bits}}}, {{s32={index}}}", triple, indices)
+        check(f"s{bits} = G_EXTRACT_VECTOR_ELT {{{whole}}}, {{s32={index}}}", triple)
+        check(f"{whole} = G_INSERT_VECTOR_ELT {{{whole}}}, {{s{bits}}}, {{s32={index}}}", triple)
 
 
 @pytest.mark.parametrize("count", [2, 4])
@@ -59,8 +58,7 @@ def test_lanewise(triple, lanes, bits):
 )
 def test_misaligned(triple, type, alignment):
     check(f"{type} = G_LOAD %p :: (load ({type}), align {alignment})", triple)
-    if type != "s20":  # A misaligned offset is stored as a whole word.
-        check(f"G_STORE {{{type}}}, %p :: (store ({type}), align {alignment})", triple)
+    check(f"G_STORE {{{type}}}, %p :: (store ({type}), align {alignment})", triple)
 
 
 @pytest.mark.parametrize(
@@ -103,9 +101,14 @@ def test_integers_round_once_to_bf16(triple, opcode):
     ]
     samples = [number % (1 << 32) for number in [0, -1, 1 << 31, (1 << 31) - 1, *near_ties]]
     parsed, function, instr = program(f"s16 = {opcode} {{s32=r0}}", triple)
-    expected = [Machine(0, {"r0": sample}).run(function) for sample in samples]
+
+    def stored():
+        calls = [(0, np.zeros(1, np.uint16), 0, 0, sample) for sample in samples]
+        return [outcome.buffers[1][0] for outcome in parsed.call_each("f", calls)]
+
+    expected = stored()
     b = Rewriter(function, None, parsed._target, Decisions(parsed._target.table("legality", Legality)))
     b.before(instr)
     round_once_to_bf16(b, instr)
     instr.erase()
-    assert [Machine(0, {"r0": sample}).run(function) for sample in samples] == expected
+    assert stored() == expected

@@ -1,7 +1,7 @@
 """Each generic vector and memory action, applied once, leaves valid MIR that computes what it did before."""
 
 import pytest
-from vector_programs import outcomes, program
+from vector_programs import assert_computes_the_same, program
 
 from gisel.legalize.actions.table import perform
 from gisel.legalize.decisions import Decisions
@@ -15,9 +15,9 @@ def v(lanes, bits):
     return scalar(bits) if lanes == 1 else vector(lanes, scalar(bits))
 
 
-def apply(line, verb, index=0, type=NO_TYPE, indices=(0, 1, 1)):
+def apply(line, verb, index=0, type=NO_TYPE):
     parsed, function, instr = program(line)
-    expected, before = outcomes(function, indices), (list(instr.operands), instr.memory)
+    before = (list(instr.operands), instr.memory)
     target = parsed._target
     b = Rewriter(function, None, target, Decisions(target.table("legality", Legality)))
     b.before(instr)
@@ -25,7 +25,7 @@ def apply(line, verb, index=0, type=NO_TYPE, indices=(0, 1, 1)):
     if (instr.operands, instr.memory) == before:
         instr.erase()
     verify(function, target, verb)
-    assert outcomes(function, indices) == expected
+    assert_computes_the_same(line, function)
     return function
 
 
@@ -62,15 +62,15 @@ def test_reductions(step):
 @pytest.mark.parametrize("index", ["s32=r0", "s8=r0", "s64=r0", "s32=1", "s32=5"])
 @pytest.mark.parametrize("line", ["s16 = G_EXTRACT_VECTOR_ELT V,", "<6 x s16> = G_INSERT_VECTOR_ELT V, {s16},"])
 def test_lane_accesses(line, index):
-    line, every = f"{line.replace('V,', '{<6 x s16>},')} {{{index}}}", range(6)
-    apply(line, "lower", indices=every)
-    apply(line, "widen", 0, v(1, 32), every)
-    apply(line, "narrow", 0, v(1, 8), every)
-    apply(line, "more", 0, v(8, 16), every)
+    line = f"{line.replace('V,', '{<6 x s16>},')} {{{index}}}"
+    apply(line, "lower")
+    apply(line, "widen", 0, v(1, 32))
+    apply(line, "narrow", 0, v(1, 8))
+    apply(line, "more", 0, v(8, 16))
     for lanes in (1, 3, 4, 5):
-        apply(line, "fewer", 0, v(lanes, 16), every)
+        apply(line, "fewer", 0, v(lanes, 16))
     for cast in (v(3, 32), v(12, 8)):
-        apply(line, "bitcast", 0, cast, every)
+        apply(line, "bitcast", 0, cast)
 
 
 SHUFFLE = "<5 x s16> = G_SHUFFLE_VECTOR {<6 x s16>}, {<6 x s16>}, shufflemask(11, 0, 7, 2, 5)"

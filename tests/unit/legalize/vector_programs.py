@@ -3,7 +3,7 @@
 import re
 
 import gisel
-from bit_machine import Machine
+from gisel.check.trial import Sampling, Trial
 
 
 def size_of(type):
@@ -52,6 +52,8 @@ def program(line, triple="aie2p"):
     return parsed, function, function.instructions()[position]
 
 
-def outcomes(function, indices=(0, 1)):
-    """What it writes, with each of these numbers in `$r0`."""
-    return [Machine(seed, {"r0": index}).run(function) for seed, index in enumerate(indices)]
+def assert_computes_the_same(line, rewritten, triple="aie2p"):
+    """`rewritten` was made of the function of `program(line)`."""
+    parsed, source, _ = program(line, triple)
+    verdict = Trial(source, parsed._target, lambda name: None, Sampling(samples=128)).judge(rewritten)
+    assert verdict.verdict == "equal", str(verdict)
