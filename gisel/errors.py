@@ -46,6 +46,9 @@ class Error(Exception):
     def __str__(self) -> str:
         return "\n".join([*self._headline(), *(f"note: {note}" for note in self.notes)])
 
+    def as_warning(self) -> str:
+        return str(self).replace(" error: ", " warning: ", 1)
+
     def _headline(self) -> list[str]:
         if self.source is None:
             return [f"gisel: error: {self.message}"]

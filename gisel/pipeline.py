@@ -6,8 +6,9 @@ import os
 import sys
 from time import perf_counter
 
+from .describe.context import Tracer
 from .errors import Error
-from .mir.write import print_function
+from .mir.write import print_function, print_instr
 from .registry import VERIFIER, find_pass
 from .verify import verify
 
@@ -16,8 +17,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Sequence
 
     from .describe.context import Context
+    from .describe.rule import Rule
     from .describe.target import Target
     from .mir.function import Function
+    from .mir.instruction import Instr
     from .registry import Pass
 
 TRACEBACK_VARIABLE = "GISEL_TRACEBACK"
@@ -77,6 +80,7 @@ class Pipeline:
         verify_each: bool = False,
         print_before: Collection[Pass] = (),
         print_after: Collection[Pass] = (),
+        debug: Collection[Pass] = (),
         on_failure: Callable[[Error], None] | None = None,
     ) -> None:
         self.context = context
@@ -84,6 +88,7 @@ class Pipeline:
         self.verify_each = verify_each
         self.print_before = print_before
         self.print_after = print_after
+        self.debug = debug
         self.on_failure = on_failure
         self.seconds: dict[str, float] = {}
 
@@ -98,6 +103,8 @@ class Pipeline:
             return
         if step in self.print_before:
             _dump("Before", step, function)
+        if self.debug:
+            self.context.tracer = _RulePrinter(step) if step in self.debug else None
         try:
             self._timed(step, function, lambda: step.run(function, self.context))
         except Error as error:
@@ -125,6 +132,19 @@ class Pipeline:
             raise function.error(error.message, notes=error.notes) from failure
         finally:
             self.seconds[step.title] = self.seconds.get(step.title, 0.0) + perf_counter() - started
+
+
+class _RulePrinter(Tracer):
+    def __init__(self, step: Pass) -> None:
+        self._step = step
+        self._line = 0
+        self._subject = ""
+
+    def applying(self, rule: Rule, instr: Instr) -> None:
+        self._line, self._subject = instr.line, print_instr(instr)
+
+    def applied(self, rule: Rule, function: Function) -> None:
+        sys.stderr.write(f"{self._step.name}: {function.name}:{self._line}: {rule}: {self._subject}\n")
 
 
 def _dump(when: str, step: Pass, function: Function) -> None:

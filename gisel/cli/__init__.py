@@ -18,6 +18,8 @@ COMMANDS: dict[str, str] = {
     "llc": "run passes on a MIR file (the default command)",
     "check": "run each function before and after each pass, and compare",
     "run": "run one function on given arguments",
+    "explain": "show the rules that an opcode goes through at a type",
+    "update-checks": "rewrite a test's CHECK lines, if the output computes the right values",
 }
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # What a shell reports for SIGINT and SIGPIPE.

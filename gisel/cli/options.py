@@ -36,12 +36,15 @@ PIPELINE_FLAGS = [
     Flag("print-after", LIST, "print each function to standard error after these passes"),
     Flag("print-before-all", SWITCH, "print before every pass"),
     Flag("print-after-all", SWITCH, "print after every pass"),
+    Flag("debug-only", LIST, "print each rule that these passes apply to standard error"),
+    Flag("debug", SWITCH, "the same for every pass"),
     Flag("x", TEXT, "the input's language", choices=("mir",)),
 ]  # fmt: skip
 
 # Passes find these in `Context.options`.
 PASS_FLAGS = [
     Flag("mattr", LIST, "target features, such as +a,-b; the built-in targets have none"),
+    Flag("gisel-disable-rule", LIST, "pass over the rules of these names"),
     Flag("regbankselect-fast", SWITCH, "give each instruction its default banks"),
     Flag("regbankselect-greedy", SWITCH, "give each instruction its cheapest banks"),
 ]
@@ -97,6 +100,7 @@ def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
         verify_each=arguments.switch("verify-machineinstrs"),
         print_before=printed("print-before"),
         print_after=printed("print-after"),
+        debug=passes if arguments.switch("debug") else named_passes(arguments.items("debug-only"), target),
         on_failure=(_stay_quiet, None, _warn)[arguments.number("global-isel-abort", 1)],
     )
 
@@ -114,4 +118,4 @@ def _stay_quiet(error: Error) -> None:
 
 
 def _warn(error: Error) -> None:
-    print(str(error).replace(": error: ", ": warning: ", 1), file=sys.stderr)
+    print(error.as_warning(), file=sys.stderr)

@@ -35,7 +35,6 @@ class RegisterFile:
         self.physical: dict[str, PhysReg] = {}
         self.sub_indices: dict[str, SubRegIndex] = {}
         self.banks: dict[str, Bank] = {}
-        self.reserved: set[PhysReg] = set()
         self._runs: dict[str, list[PhysReg]] = {}
         self._pieces: dict[PhysReg, tuple[PhysReg, ...]] = {}
         self._index_names: dict[str, str] = {}
@@ -96,7 +95,8 @@ class RegisterFile:
         self._masks[name] = preserved
 
     def reserve(self, names: str) -> None:
-        self.reserved.update(self.listed(names))
+        for register in self.listed(names):
+            register.is_reserved = True
 
     def _index(self, name: str, offset: int, bits: int) -> SubRegIndex:
         name = self._index_names.get(name, name)

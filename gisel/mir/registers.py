@@ -75,12 +75,13 @@ class PhysReg(Reg):
     `parts` holds its sub-registers at every depth.
     """
 
-    __slots__ = ("bits", "parts")
+    __slots__ = ("bits", "is_reserved", "parts")
 
     def __init__(self, number: int, name: str, bits: int) -> None:
         super().__init__(number, NO_TYPE, name)
         self.is_virtual = False
         self.bits = bits
+        self.is_reserved = False
         self.parts: dict[SubRegIndex, PhysReg] = {}
 
     def __repr__(self) -> str:

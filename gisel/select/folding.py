@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
+from ..generic.opcodes import INLINEASM
 from ..generic.queries import has_ordered_access
 from ..mir.instruction import Instr
-from ..mir.opcode import CALLS, LOADS, META, SIDE_EFFECTS, STORES, TERMINATOR
-from ..mir.registers import register_in
+from ..mir.opcode import CALLS, HIDDEN_STATE, LOADS, META, SIDE_EFFECTS, STORES, TERMINATOR
+from ..mir.registers import PhysReg
 
 _EFFECTS: Final = LOADS | STORES | SIDE_EFFECTS | CALLS
 _FARTHEST_FOLD: Final = 512
@@ -32,17 +33,13 @@ def can_sink(inner: Instr, root: Instr, matched: list[Instr], is_unordered: bool
     return True
 
 
-def can_hoist(root: Instr, inner: Instr, matched: list[Instr]) -> bool:
-    """Whether `root`, with all that is `matched` below it, may be done as early as `inner`."""
+def can_hoist(root: Instr, inner: Instr) -> bool:
+    """Whether `root` may be done as early as `inner`."""
     crossed = _between(inner, root)
-    if crossed is None or root.opcode.traits & TERMINATOR:
+    if crossed is None or root.opcode.traits & TERMINATOR or any(read.definition in crossed for read in root.sources):
         return False
-    for instr in matched:
-        for index in range(instr.result_count, len(instr.operands)):
-            read = register_in(instr.operands[index])
-            if read is not None and read.definition in crossed and read.definition not in matched:
-                return False
-    return not any(_conflict(root, instr) for instr in crossed if instr not in matched)
+    # As in Peano, nothing rises above an intrinsic that is called only for its effect, such as a lock.
+    return not any(_conflict(root, instr) or (_is_intrinsic(instr) and not instr.result_count) for instr in crossed)
 
 
 def _between(first: Instr, last: Instr) -> list[Instr] | None:
@@ -59,12 +56,25 @@ def _between(first: Instr, last: Instr) -> list[Instr] | None:
     return crossed
 
 
+def _is_intrinsic(instr: Instr) -> bool:
+    return instr.operation is not instr.opcode
+
+
 def _conflict(moved: Instr, crossed: Instr) -> bool:
     """Whether the order of the two matters."""
-    mine = moved.operation.traits & _EFFECTS
+    mine = moved.operation.traits & (_EFFECTS | HIDDEN_STATE)
     theirs = crossed.operation.traits & _EFFECTS
+    if mine == LOADS | HIDDEN_STATE:
+        return _may_write_hidden_state(crossed)
     if not mine or not theirs:
         return False
-    if (mine | theirs) != LOADS:
+    return (mine | theirs) != LOADS or _is_intrinsic(crossed) or has_ordered_access(crossed)
+
+
+def _may_write_hidden_state(instr: Instr) -> bool:
+    traits = instr.operation.traits
+    if traits & CALLS or (traits & STORES and traits & HIDDEN_STATE):
         return True
-    return bool(moved.memory and crossed.memory) and has_ordered_access(moved) and has_ordered_access(crossed)
+    if instr.opcode is INLINEASM:
+        return True
+    return any(isinstance(result, PhysReg) and result.is_reserved for result in instr.results)

@@ -246,18 +246,19 @@ class Pattern(Rule):
     """Replaces what `source` matches by `steps`.
 
     `on` guards the first operand of the root. The registers that a step writes implicitly are marked dead, unless the
-    pattern `keeps_status`.
+    pattern `keeps_status`. One that `hoists` puts its steps where a folded load stood, if it can.
     """
 
     def __init__(
         self,
         source: Term,
-        *steps: Term | Piece,
+        *steps: Term | Piece | Narrowing,
         on: object = (),
         where: Condition | Iterable[Condition] = (),
         keeps_status: bool = False,
+        hoists: bool = False,
     ) -> None:
-        terms = [step.term if isinstance(step, Piece) else step for step in steps]
+        terms = [step if isinstance(step, Term) else step.term for step in steps]
         chief = max((str(term.operation) for term in terms), key=len, default="nothing")
         super().__init__(f"{source.operation}->{chief}".lstrip("."))
         self.root = source
@@ -265,6 +266,7 @@ class Pattern(Rule):
         self.on = on if isinstance(on, tuple) else (on,)
         self.where = (where,) if isinstance(where, Condition) else tuple(where)
         self.keeps_status = keeps_status
+        self.hoists = hoists
 
 
 pattern = Pattern

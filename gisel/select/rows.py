@@ -35,6 +35,7 @@ class Row:
         self.root = root
         self.conditions: list[tuple[str, Callable[[Match], bool]]] = [(each.name, each.test) for each in pattern.where]
         self.status_is_dead: bool = not pattern.keeps_status
+        self.hoists: bool = pattern.hoists
         self.make_steps = make_steps
         self.has_steps = False
         self.computations: list[Computation] = []
@@ -62,22 +63,23 @@ class Row:
             missed = step.misfit(match)
             if missed is not None:
                 return _decline(match, f"the immediate of {step.opcode.name} does not fit {missed.name}")
-        return _meeting_point(match) if match.folded else instr
+        return _meeting_point(match, self.hoists) if match.folded else instr
 
     def emit(self, match: Match, inserter: Inserter) -> None:
         for step in self.steps:
             step.emit(match, inserter, self.status_is_dead)
 
 
-def _meeting_point(match: Match) -> Instr | None:
+def _meeting_point(match: Match, hoists: bool) -> Instr | None:
     effects = [instr for instr in match.folded if has_effects(instr)]
     if not effects:
         return match.root
     matched = [match.root, *match.folded, *match.passed_through]
-    if all(can_sink(instr, match.root, matched, instr in match.unordered) for instr in effects):
-        return match.root
-    if len(effects) == 1 and can_hoist(match.root, effects[0], matched):
+    sinks = all(can_sink(instr, match.root, matched, instr in match.unordered) for instr in effects)
+    if (hoists or not sinks) and len(effects) == 1 and can_hoist(match.root, effects[0]):
         return effects[0]
+    if sinks:
+        return match.root
     return _decline(match, f"{effects[0].operation.name} cannot move across what lies between the two")
 
 

@@ -9,7 +9,6 @@ from ...generic.opcodes import (
     G_ASSERT_ZEXT,
     G_BITCAST,
     G_LOAD,
-    G_OR,
     G_SEXT,
     G_SEXTLOAD,
     G_STORE,

@@ -14,4 +14,4 @@ _MODULES = (
 
 
 def build(target: Target) -> PatternTable:
-    return PatternTable(target, _MODULES, "llvm.aie2p.")
+    return PatternTable(target, _MODULES, "llvm.aie2p.", {"MOV_control": "MOV_scalar_imm11_pseudo"})

@@ -12,6 +12,7 @@ _MODULES = (
 )
 _MODES = ("idx", "idx_imm", "pstm_nrm", "pstm_nrm_imm")
 _SPELLINGS = {
+    "MOV_control": "MOVX_mvx_cr_imm",
     "MOVXM": "MOVXM_lng_cg",
     "ADD_NC_mv_add_ri": "ADDM_NC_mv_add_ri",
     **{f"LDA_dms_lda_{mode}": f"LDA_dms_lda_scalar_ld_{mode}" for mode in _MODES},

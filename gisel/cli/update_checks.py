@@ -1,0 +1,64 @@
+"""`gisel update-checks`: records what the passes give as a test's CHECK lines, if it computes the right values."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+
+from ..check.checker import check_passes
+from ..check.trial import Sampling
+from ..check.verdicts import DIFFERS
+from ..errors import Error, Source
+from ..inputs import Input, read_source
+from ..lit import RunLine, run_lines
+from ..mir.write import print_function
+from ..registry import target_names
+from ..updating import Bodies, updated
+from . import llc, options
+from .check import SAMPLING_FLAGS, sampling_of
+from .flags import Arguments, help_text
+from .output import write_text
+
+
+def main(words: Sequence[str]) -> int:
+    arguments = Arguments([*SAMPLING_FLAGS, *options.HELP_FLAGS], words)
+    if options.wants_help(arguments):
+        print(help_text("gisel update-checks [flags] FILE.mir...", {"flags": SAMPLING_FLAGS}))
+        return 0
+    if not arguments.files:
+        raise Error("name the tests to update")
+    for path in arguments.files:
+        source = read_source(path)
+        runs = [run for run in run_lines(source) if run.filecheck is not None]
+        outputs = [(run, _bodies(source, run, sampling_of(arguments))) for run in runs]
+        if all(bodies is None for _, bodies in outputs):
+            raise Error(f"no RUN line pipes llc into FileCheck for {' or '.join(target_names())}", source)
+        if (text := updated(source, outputs)) != source.text:
+            write_text(path, [text])
+    return 0
+
+
+def _bodies(source: Source, run: RunLine, sampling: Sampling) -> Bodies | None:
+    if run.must_fail or run.triple.partition("-")[0] not in ("", *target_names()):
+        _warn(
+            Error("gisel does not run this line, so CHECK lines that it shares may no longer suit it", source, run.line)
+        )
+        return None
+    arguments = Arguments([*llc.FLAGS, *options.LLC_FLAGS], run.flags)
+    opened = Input(source, options.triple(arguments))
+    pipeline = options.build_pipeline(arguments, opened.target)
+    bodies = {}
+    for function in opened.functions():
+        pipeline.run(function)
+        verdict = check_passes(function.name, opened.function, pipeline, sampling)
+        if verdict.verdict == DIFFERS:
+            raise function.error("the output computes a wrong value, so nothing is recorded", notes=[str(verdict)])
+        if not verdict.is_good:
+            _warn(function.error("its values were not checked", notes=[str(verdict)]))
+        text = print_function(function, arguments.switch("simplify-mir"))
+        bodies[function.name] = text.partition("\nbody:")[2].removesuffix("...\n").rstrip().split("\n")[1:]
+    return bodies
+
+
+def _warn(error: Error) -> None:
+    print(error.as_warning(), file=sys.stderr)
