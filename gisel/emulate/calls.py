@@ -68,9 +68,8 @@ def _call_runtime(x: Step, name: str, routine: Routine, results: list[Access]) -
 
 def _clobber(x: Step, caller: Program) -> None:
     """Only the registers that the caller names: it cannot tell about the others."""
-    reserved = x.machine.semantics.target.registers.reserved
     for mask in x.instr.operands:
         if isinstance(mask, RegMask):
-            lost: list[PhysReg] = [unit for unit in caller.units if unit not in mask.preserved and unit not in reserved]
+            lost: list[PhysReg] = [unit for unit in caller.units if unit not in mask.preserved and not unit.is_reserved]
             for unit in lost:
                 x.put(Access(unit), undefined(unit.bits))

@@ -80,7 +80,7 @@ def parameters(function: Function, semantics: Semantics) -> list[PhysReg]:
                     written.add(reg)
                 elif reg not in written:
                     found[reg] = None
-    return [reg for reg in found if reg not in registers.reserved]
+    return [reg for reg in found if not reg.is_reserved]
 
 
 @attrs.frozen
