@@ -51,7 +51,8 @@ class Semantics:
 
     Each of `modules` has a function `meanings(target)`. They are imported in turn, only until the wanted name is found.
     `starts` lists the valid values of control registers; a plain run takes the first. `float_starts` fixes some of them
-    for code with generic float operations. `half` is the format of a 16-bit float.
+    for code with generic float operations. `half` is the format of a 16-bit float. `kept_bits` has the widths of the
+    registers that keep only the low bits of a word, and read as zero above them.
     """
 
     target: Target
@@ -62,6 +63,7 @@ class Semantics:
     starts: Mapping[str, Sequence[int]] = attrs.Factory(dict)
     float_starts: Mapping[str, int] = attrs.Factory(dict)
     half: Format = F16
+    kept_bits: Mapping[str, int] = attrs.Factory(dict)
     _found: dict[str, Meaning] = attrs.field(init=False, factory=dict)
     _unread: Iterator[str] = attrs.field(init=False)
 

@@ -100,7 +100,7 @@ def _block_size(x: Step, size: Value, *addresses: Value) -> Array:
     return np.where((sizes > limit) | (x.machine.stopped[x.samples, None] != 0), 0, sizes).astype(np.int64)
 
 
-def _store_block(x: Step, to: Value, sizes: Array, piece_at: Callable[[Array, int], Value]) -> None:
+def store_block(x: Step, to: Value, sizes: Array, piece_at: Callable[[Array, int], Value]) -> None:
     """Each sample stores a piece for each bit of its size."""
     done = np.zeros_like(sizes)
     for power in reversed(range(int(sizes.max()).bit_length())):
@@ -114,7 +114,7 @@ def move_block(x: Step, to: Value, source: Value, size: Value) -> None:
     sizes = _block_size(x, size, to, source)
     if sizes.any():
         data = x.load(source, int(sizes.max()), sizes == sizes.max())
-        _store_block(
+        store_block(
             x, to, sizes, lambda starts, count: data.picked(np.minimum(starts + np.arange(count), data.lanes - 1))
         )
 
@@ -126,7 +126,7 @@ def copy_block(x: Step, to: Value, source: Value, size: Value) -> None:
 
 
 def fill_block(x: Step, to: Value, byte: Value, size: Value) -> None:
-    _store_block(x, to, _block_size(x, size, to), lambda starts, count: byte.extended(8).repeated(count))
+    store_block(x, to, _block_size(x, size, to), lambda starts, count: byte.extended(8).repeated(count))
 
 
 def _compare_and_swap(x: Step, address: Value, expected: Value, value: Value) -> tuple[Value, Value]:

@@ -6,7 +6,23 @@ from gisel.describe.target import Target
 from gisel.emulate.floats import BF16
 from gisel.emulate.meanings import Semantics
 
-_SHARED = ("scalar", "control", "memory", "lanes", "fifo_loads", "tile")
+from ..control import STATUS_REGISTERS, used_bits
+from .names import numbered_registers
+
+_SHARED = (
+    "scalar",
+    "control",
+    "memory",
+    "lanes",
+    "fifo_loads",
+    "tile",
+    "vector_memory",
+    "vector_moves",
+    "vector_alu",
+    "fifo_stores",
+    "streams",
+    "state",
+)
 _NEAREST_EVEN = 12
 _STARTS = {
     "crsat": (0, 1, 3),
@@ -30,4 +46,7 @@ def semantics(target: Target, own: Sequence[str]) -> Semantics:
         starts=_STARTS,
         float_starts={"crrnd": _NEAREST_EVEN},
         half=BF16,
+        kept_bits={
+            name.lower(): used_bits(name) for name in numbered_registers(target) if name not in STATUS_REGISTERS
+        },
     )

@@ -6,9 +6,11 @@ from gisel.describe.target import Target
 from gisel.emulate.generic.control import branch
 from gisel.emulate.generic.integers import add, subtract
 from gisel.emulate.layout import aligned
-from gisel.emulate.meanings import Meaning, documented, inferred
+from gisel.emulate.meanings import Behaviour, Meaning, documented, inferred
 from gisel.emulate.step import Step
 from gisel.emulate.values import Value, computed, constant
+
+from .names import named
 
 STACK_ALIGNMENT = 64
 _PEANO = "Peano's lowering of branches and calls"
@@ -32,8 +34,15 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield inferred("LoopJNZ", lambda x, lowered, to: branch(x, add(x, lowered, constant(1, 32)), to), _LOOPS)
     yield inferred("LoopStart", lambda x, count, adjustment: x.write("lc", add(x, count, adjustment)), _LOOPS)
     yield inferred("PseudoLoopEnd", lambda x, last, start: branch(x, _count_down(x), start), _LOOPS)
+    for bound in ("ls", "le"):
+        yield inferred(named(target, rf".*_cg_{bound}_(abs|rel)"), _setting(bound), _LOOPS)
     yield documented("llvm.set.loop.iterations", lambda x, count: x.write("lc", count.extended(32)))
+    yield documented("llvm.test.set.loop.iterations", _start_unless_zero)
     yield documented("llvm.loop.decrement", lambda x, step: computed(_count_down(x, step).data != 0, x.bits(), step))
+
+
+def _setting(bound: str) -> Behaviour:
+    return lambda x, label: x.write(bound, label.extended(20))
 
 
 def _tail_call(x: Step, callee: Value) -> None:
@@ -53,6 +62,11 @@ def _jump_and_decrement(x: Step, count: Value, to: Value) -> Value:
     """It tests the count before it lowers it. `LoopDec` and `LoopJNZ` are its two halves."""
     branch(x, count, to)
     return subtract(x, count, constant(1, 32))
+
+
+def _start_unless_zero(x: Step, count: Value) -> Value:
+    x.write("lc", count.extended(32))
+    return computed(count.data != 0, x.bits(), count)
 
 
 def _count_down(x: Step, step: Value | None = None) -> Value:

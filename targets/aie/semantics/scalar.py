@@ -14,7 +14,9 @@ from gisel.emulate.values import Value, choose, computed, constant
 _MOVES = """MOV_RLC_imm11_pseudo MOV_PD_imm11_pseudo MOV_S_imm11_pseudo MOV_scalar_imm11_pseudo MOV_scalar_pseudo
     MOV_OR_pseudo PseudoMove MOVA MOVS MOV_OR MOVXM MOVXM_lng_cg MOVX_alu_cg MOVX_alu_cg_or MOVX_mvx_cr_imm
     MOV_alu_mv_mv_mv_scl MOV_alu_mv_mv_mv_cg MOV_alu_mv_mv_mv_cg_or MOV_alu_mv_mv_mv_sc_cg MOV_alu_mv_mv_mv_sc_r
-    MOV_alu_mv_mv_mv_r_sc MOV_d1 MOV_d2 MOV_d3 MOV_d4 MOV_d5 MOV_d6 PseudoFI MOVX_mvx_cr_r"""
+    MOV_alu_mv_mv_mv_r_sc MOV_d1 MOV_d2 MOV_d3 MOV_d4 MOV_d5 MOV_d6 PseudoFI MOVX_mvx_cr_r
+    PseudoLoopVersionThreshold"""
+_PLAIN_SUMS = "ADD_NC_mv_add_ri ADD_NC_mv_add_rr ADDM_NC_mv_add_ri ADDM_NC_mv_add_rr ADD_NC_add_lc_ri"
 _COMPARES = {"EQ": "eq", "NE": "ne", "LT": "slt", "GE": "sge", "LTU": "ult", "GEU": "uge"}
 _PATTERNS = "Peano's patterns"
 _CARRY = "Peano's patterns for sums with a carry; the flag's polarity after a subtraction is not stated"
@@ -26,7 +28,8 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("SUB", _setting_carry(-1), _PATTERNS)
     yield inferred("ADC", _setting_carry(1, takes_carry=True), _CARRY)
     yield inferred("SBC", _setting_carry(-1, takes_carry=True), _CARRY)
-    yield documented("ADD_NC_mv_add_ri ADD_NC_mv_add_rr ADDM_NC_mv_add_ri ADDM_NC_mv_add_rr", add, _PATTERNS)
+    yield documented(_PLAIN_SUMS, add, _PATTERNS)
+    yield inferred("DIVS .divs", _division_step, "steps captured on AIE2 hardware")
     yield documented("MUL", multiply, _PATTERNS)
     yield documented("MAC", lambda x, acc, a, b: add(x, acc, multiply(x, a, b)), _PATTERNS)
     yield documented("MSC", lambda x, acc, a, b: subtract(x, acc, multiply(x, a, b)), _PATTERNS)
@@ -63,6 +66,14 @@ def _setting_carry(sign: int, takes_carry: bool = False) -> Behaviour:
         return result
 
     return behaviour
+
+
+def _division_step(x: Step, quotient: Value, remainder: Value, divisor: Value) -> list[Value]:
+    """The dividend leaves `quotient` at the top, a bit at a time, as the quotient enters at the bottom."""
+    partial = (remainder.data << 1 | quotient.data >> 31).astype(np.int64)
+    fits = partial >= divisor.data
+    results = (partial - fits * divisor.data, quotient.data << 1 | fits)
+    return [computed(result, 32, quotient, remainder, divisor) for result in results]
 
 
 def _shifting(rightward: Behaviour) -> Behaviour:

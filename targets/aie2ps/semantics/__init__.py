@@ -7,4 +7,4 @@ from ...aie.semantics import semantics
 
 
 def build(target: Target) -> Semantics:
-    return semantics(target, ())
+    return semantics(target, ("split",))
