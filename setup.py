@@ -16,6 +16,7 @@ COMPILED = """
     legalize/worklists.py legalize/artifacts/casts.py legalize/artifacts/combiner.py legalize/artifacts/parts.py
     legalize/artifacts/values.py legalize/actions/table.py legalize/actions/widen.py
     banks/engine.py banks/choices.py banks/values.py
+    optimize/common_expressions.py optimize/dead_instructions.py optimize/editor.py optimize/sub_registers.py
     select/classes.py select/emitting.py select/engine.py select/folding.py select/matching.py select/rows.py
 """.split()
 

@@ -39,6 +39,11 @@ PASSES = {
         Pass("legalizer", "Legalizer", "gisel.legalize.engine", sets="legalized"),
         Pass("regbankselect", "RegBankSelect", "gisel.banks.engine", sets="regBankSelected"),
         Pass("instruction-select", "InstructionSelect", "gisel.select.engine", sets="selected"),
+        Pass("aie-preisel-combiner", "AIEPreISelCombiner", f"{_TARGETS}.aie.optimize.before_selection"),
+        Pass("aie-post-select-optimize", "AIE Post Select Optimizer", f"{_TARGETS}.aie.optimize.after_selection"),
+        Pass("dead-mi-elimination", "Remove dead machine instructions", "gisel.optimize.dead_instructions"),
+        Pass("finalize-isel", "Finalize ISel and expand pseudo-instructions", "gisel.optimize.finalize"),
+        Pass("machine-cse", "Machine Common Subexpression Elimination", "gisel.optimize.common_expressions"),
         VERIFIER,
     ]
 }

@@ -31,6 +31,10 @@ class Dominance:
         top = self._position[above]
         return 0 <= self._start[self._position[below]] - self._start[top] < self._size[top]
 
+    def tree_order(self) -> list[Block]:
+        """The reachable blocks, each followed at once by all that it dominates."""
+        return sorted(self._position, key=lambda block: self._start[self._position[block]])
+
     def _immediate_dominators(self, post_order: list[Block]) -> list[int]:
         """Cooper, Harvey and Kennedy's iteration."""
         entry = len(post_order) - 1

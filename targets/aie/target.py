@@ -10,7 +10,13 @@ if TYPE_CHECKING:
 
     from gisel.describe.registers import RegisterFile
 
-_PIPELINE = ("legalizer", "regbankselect", "instruction-select")
+_SELECTION = ("legalizer", "regbankselect", "aie-preisel-combiner", "instruction-select")
+_UNOPTIMIZED = (*_SELECTION, "finalize-isel")
+_OPTIMIZED = (
+    *_SELECTION,
+    *("dead-mi-elimination", "aie-post-select-optimize", "dead-mi-elimination"),
+    *("finalize-isel", "machine-cse"),
+)
 
 
 def core(
@@ -30,5 +36,5 @@ def core(
         words=banks,
         opcodes=["..aie.generic", *instructions],
         intrinsics=[*intrinsics, "..aie.aievec"],
-        pipelines=(_PIPELINE, _PIPELINE),
+        pipelines=(_UNOPTIMIZED, _OPTIMIZED),
     )

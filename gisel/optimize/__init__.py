@@ -1,0 +1,1 @@
+"""The small passes that tidy selected code, on any target."""

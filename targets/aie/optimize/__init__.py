@@ -1,0 +1,1 @@
+"""The small passes around selection that are particular to AIE."""
