@@ -10,7 +10,7 @@ from ..mir.instruction import Instr
 from ..mir.memory import MemoryAccess
 from ..mir.opcode import LOADS, STORES, ImmRange, Opcode
 from ..mir.operands import Imm, IntConst, Operand
-from ..mir.registers import Reg, RegClass, RegRef, SubRegIndex, register_in
+from ..mir.registers import KILLED, Reg, RegClass, RegRef, SubRegIndex, register_in
 from ..mir.types import NO_TYPE, scalar
 from .matching import UNBOUND, Match
 
@@ -45,6 +45,7 @@ class StepOperand:
         self.declared: RegClass | None = None
         self.forced: RegClass | None = None
         self.range: ImmRange | None = None
+        self.is_killed = False
 
     def value(self, match: Match) -> Operand:
         return self.fixed if self.place < 0 else match.bound[self.place]
@@ -131,7 +132,7 @@ def _input(operand: StepOperand, match: Match) -> Operand:
         whole = register_in(value)
         assert whole is not None, "only a register has sub-registers"
         return RegRef(whole, 0, operand.sub)
-    return value
+    return RegRef(value, KILLED) if operand.is_killed and isinstance(value, Reg) else value
 
 
 def _whole(operand: Operand) -> Operand:

@@ -117,10 +117,10 @@ class Folded:
     """A nested match with options: look `through` these opcodes, and match only a value that is used `once`.
 
     `result` is the position of the matched result, and `name` binds its register. The effect of an `unordered`
-    instruction may move past all others.
+    instruction may move past all others. One that `stays` is read, not folded, and must stand right before the root.
     """
 
-    __slots__ = ("name", "once", "result", "term", "through", "unordered")
+    __slots__ = ("name", "once", "result", "stays", "term", "through", "unordered")
 
     def __init__(
         self,
@@ -130,12 +130,14 @@ class Folded:
         result: int = 0,
         name: Var | None = None,
         unordered: bool = False,
+        stays: bool = False,
     ) -> None:
         self.term = term
         self.through = tuple(through)
         self.once = once
         self.result = result
         self.unordered = unordered
+        self.stays = stays
         self.name = name
 
     def __repr__(self) -> str:
@@ -202,12 +204,24 @@ def join(regclass: Name, **parts: object) -> Term:
     return REG_SEQUENCE(*(item for index, value in parts.items() for item in (value, sub[index]))).gives(regclass)
 
 
+class Killed:
+    """A step's input that is marked `killed`. Only for a new register that nothing else reads."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Term) -> None:
+        self.value = value
+
+    def __repr__(self) -> str:
+        return f"killed {self.value}"
+
+
 class Split:
-    """As a step's result: a register whose sub-registers, by index name, are then copied to these variables."""
+    """As a step's result: a register whose sub-registers, by index name, are then copied out or split again."""
 
     __slots__ = ("parts", "regclass")
 
-    def __init__(self, regclass: Name | None = None, /, **parts: Var) -> None:
+    def __init__(self, regclass: Name | None = None, /, **parts: Var | Split) -> None:
         self.regclass = regclass
         self.parts = parts
 

@@ -9,7 +9,21 @@ from ..mir.operands import Imm, Operand
 from ..mir.registers import RegClass, SubRegIndex
 from .emitting import Computation, Step, StepOperand
 from .matching import ConstantMatcher, ExactMatcher, InstrMatcher, Matcher, RegisterMatcher
-from .patterns import REST, Constant, Derived, Folded, Name, Narrowing, Pattern, Piece, Split, SubRegister, Var, part
+from .patterns import (
+    REST,
+    Constant,
+    Derived,
+    Folded,
+    Killed,
+    Name,
+    Narrowing,
+    Pattern,
+    Piece,
+    Split,
+    SubRegister,
+    Var,
+    part,
+)
 from .rows import Row
 
 TYPE_CHECKING = False
@@ -92,7 +106,7 @@ class Translator:
         matchers = self._instructions(folded.term, label)
         for matcher in matchers:
             matcher.through, matcher.once, matcher.result = folded.through, folded.once, folded.result
-            matcher.unordered = folded.unordered
+            matcher.unordered, matcher.stays = folded.unordered, folded.stays
             matcher.place = -1 if folded.name is None else self._place(folded.name)
         return list(matchers)
 
@@ -149,6 +163,10 @@ class Translator:
         if isinstance(written, Term | Piece | Narrowing):
             first = self._step(written, ())[0]
             return StepOperand(first.place, first.fixed)
+        if isinstance(written, Killed):
+            operand = self._input(written.value)
+            operand.is_killed = True
+            return operand
         if isinstance(written, SubRegister):
             operand, index = self._input(written.whole), self.table.resolve(written.index)
             assert isinstance(index, SubRegIndex)
