@@ -8,7 +8,8 @@ _MODULES = (
     "..aie.patterns.scalar_memory",
     "..aie.patterns.indexed",
     "..aie.patterns.loops",
-    ".patterns.fifo_loads",
+    ".patterns.multiply",
+    ".patterns.fifo",
     ".patterns.block_float",
 )
 

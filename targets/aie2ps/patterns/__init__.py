@@ -9,6 +9,9 @@ _MODULES = (
     "..aie.patterns.indexed",
     "..aie.patterns.loops",
     ".patterns.scalar",
+    ".patterns.multiply",
+    ".patterns.fifo",
+    ".patterns.block_float",
 )
 _MODES = ("idx", "idx_imm", "pstm_nrm", "pstm_nrm_imm")
 _SPELLINGS = {

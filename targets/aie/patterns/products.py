@@ -1,0 +1,129 @@
+"""The rows that the cores' accumulator units share. The word `conf` passes from the intrinsic to the instruction."""
+
+from __future__ import annotations
+
+from gisel.describe.rule import vocabulary
+from gisel.generic import opcodes as g
+from gisel.generic.queries import constant_behind
+from gisel.mir.registers import Reg
+from gisel.mir.types import S16, S32, vector
+from gisel.select.patterns import (
+    Condition,
+    Folded,
+    Pattern,
+    bank,
+    cls,
+    intrinsic,
+    join,
+    known,
+    op,
+    part,
+    pattern,
+    variables,
+    width,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from gisel.mir.opcode import Term
+    from gisel.select.matching import Match
+    from gisel.select.patterns import Name, Var
+
+vocabulary(__file__)
+
+lhs, rhs, acc, acc2, conf = variables("lhs rhs acc acc2 conf")
+product, low, high = variables("product low high")
+
+FLOAT_LANES = 60
+"""The `conf` of lane-wise operations with 32-bit float accumulators."""
+
+# By the verb in an intrinsic's name: the group in the instruction's name, and the accumulators that it adds.
+VERBS = {
+    "mul": ("vmul", ()),
+    "negmul": ("vmul", ()),
+    "mac": ("vmac", (acc,)),
+    "msc": ("vmac", (acc,)),
+    "addmac": ("vaddmac", (acc, acc2)),
+    "addmsc": ("vaddmac", (acc, acc2)),
+}
+
+_LANE_TYPE, _NEGATES_SECOND_ACCUMULATOR = 0b110, 1 << 13
+
+
+def multiplier(verb: str, form: str) -> Name:
+    """`form` is the name after the mnemonic. It may have the fields `{group}` and `{second}`, for two accumulators."""
+    group, added = VERBS[verb]
+    return op[f"V{verb.upper()}" + form.format(group=group, second="_vmac_cm2_add_reg" * (len(added) == 2))]
+
+
+def products(
+    shape: str,
+    form: str,
+    factors: Sequence[Var] = (lhs, rhs),
+    selected: Sequence[object] = (lhs, rhs),
+    setup: Sequence[Term] = (),
+    keeps_status: bool = False,
+) -> Iterator[Pattern]:
+    """The intrinsics `{shape}.{verb}.conf`. The instruction takes their `factors` as `selected`, after `setup`."""
+    for verb, (_, added) in VERBS.items():
+        source = intrinsic[f"{shape}.{verb}.conf"](*factors, *added, conf)
+        yield pattern(source, *setup, multiplier(verb, form)(*added, *selected, conf), keeps_status=keeps_status)
+
+
+def products_plus_accumulator(add: str, shape: str, form: str, is_float: bool = False) -> Iterator[Pattern]:
+    """An addition with the `conf` 0 becomes the second accumulator of the multiply that feeds it.
+
+    The multiply's `conf` then governs the addition too. As in Peano, one that is not a constant is taken to agree.
+    """
+    misfits = _NEGATES_SECOND_ACCUMULATOR | (0 if is_float else _LANE_TYPE)
+
+    def agrees(match: Match) -> bool:
+        word = match[conf.name]
+        return isinstance(word, Reg) and not (constant_behind(word) or 0) & misfits
+
+    for verb in ("mac", "msc"):
+        multiply = intrinsic[f"{shape}.{verb}.conf"](lhs, rhs, acc, conf)
+        # A float multiply counts as having side effects, so Peano keeps it beside the fused one.
+        fed = Folded(multiply, stays=True) if is_float else Folded(multiply, through=[g.G_BITCAST])
+        yield pattern(
+            intrinsic[f"{add}.add.conf"](fed, acc2, 0),
+            multiplier(f"add{verb}", form)(acc, acc2, lhs, rhs, conf),
+            where=Condition("a conf that adds the second accumulator as the addition does", agrees),
+        )
+
+
+def sums(kind: str, adder: str, negator: str) -> Iterator[Pattern]:
+    """The intrinsics `{kind}.add.conf`, `.sub.conf` and `.neg.conf`. The forms are the names after the mnemonic."""
+    for verb, form, inputs in (("add", adder, (acc, acc2)), ("sub", adder, (acc, acc2)), ("neg", negator, (acc,))):
+        yield pattern(intrinsic[f"{kind}.{verb}.conf"](*inputs, conf), op[f"V{verb.upper()}{form}"](*inputs, conf))
+
+
+def float_sums(bits: int, adder: str, move: Name) -> Iterator[Pattern]:
+    for generic, mnemonic in ((g.G_FADD, "VADD"), (g.G_FSUB, "VSUB")):
+        step = op[mnemonic + adder](acc, acc2, move(FLOAT_LANES))
+        yield pattern(generic(acc, acc2), step, on=(vector(bits // 32, S32), bank.acc))
+
+
+def bfloat_product(lanes: int, wide: Term, narrow: Name) -> Pattern:
+    """`wide` multiplies into 32-bit floats, which `narrow` rounds, 32 at a time."""
+    on = (vector(lanes, S16), bank.vec)
+    if lanes == 32:
+        return pattern(g.G_FMUL(lhs, rhs), narrow(wide), on=on)
+    return pattern(
+        g.G_FMUL(lhs, rhs),
+        wide.gives(product),
+        narrow(part(product, "sub_1024_acc_hi")).gives(high),
+        narrow(part(product, "sub_1024_acc_lo")).gives(low),
+        join(cls.VEC1024, sub_512_lo=low(cls.eXe), sub_512_hi=high(cls.eXo)),
+        on=on,
+    )
+
+
+def clears(clear: Name) -> Iterator[Pattern]:
+    """Zero is the only value that can be broadcast to a whole accumulator."""
+    zero = known(0)
+    pairs = (Folded(pair(zero, zero), through=[g.G_BITCAST]) for pair in (g.G_MERGE_VALUES, g.G_BUILD_VECTOR))
+    for lane in (zero, *pairs):
+        yield pattern(op.G_AIE_BROADCAST_VECTOR(lane), clear(), on=(width(2048), bank.acc))
