@@ -22,12 +22,16 @@ _SHARED = (
     "fifo_stores",
     "streams",
     "state",
+    "integer_conversions",
+    "float_conversions",
 )
 _NEAREST_EVEN = 12
 _STARTS = {
     "crsat": (0, 1, 3),
     "crrnd": (0, 1, 2, 3, 8, 9, 10, 11, 12, 13),
     **dict.fromkeys(("crsrsmode", "crupsmode", "crpacksize", "crunpacksize", "srcarry"), (0, 1)),
+    **dict.fromkeys(("crfp8conf", "crbf8conf"), (0, 1, 2)),
+    "crfpconvsat": (0, 1),
     **dict.fromkeys(("crscden", "crmcden"), (1,)),
     # Compiled code counts on each pair of sign registers holding 0 and 1, and restores the one that it borrows.
     **{f"{unit}sign{sign}": (sign,) for unit in ("vadd", "srs", "ups", "pack", "unpack") for sign in (0, 1)},
@@ -44,7 +48,7 @@ def semantics(target: Target, own: Sequence[str]) -> Semantics:
         "lr",
         stack_grows_up=True,
         starts=_STARTS,
-        float_starts={"crrnd": _NEAREST_EVEN},
+        float_starts={"crrnd": _NEAREST_EVEN, "crfpconvsat": 0},
         half=BF16,
         kept_bits={
             name.lower(): used_bits(name) for name in numbered_registers(target) if name not in STATUS_REGISTERS

@@ -64,8 +64,8 @@ def _cascade(target: Target) -> Iterator[Meaning]:
         (".scd.expand.hi", r"VMOV_1_mv_scd_.*", _expanding_into(1)),
         ("", "VMOV_2", _expanding_into(2)),
         ("", "VMOV_3", _expanding_into(3)),
-        (".scd.ACC2048 .scd.expand.ACC1024 .scd.expand.ACC2048", r"VMOV_.*_mv_scd_.*_reg", _expand),
-        (".scd.expand.ACC1024.incr .scd.expand.ACC2048.incr", r"VMOV_.*_mv_scd_.*_dyn", _expand_and_count),
+        (".scd.ACC2048 .scd.expand.ACC1024 .scd.expand.ACC2048", r"VMOV_.*_mv_scd_.*_reg", expand),
+        (".scd.expand.ACC1024.incr .scd.expand.ACC2048.incr", r"VMOV_.*_mv_scd_.*_dyn", expand_and_count),
     ):
         yield inferred(intrinsics, behaviour, _EXPANDING)
         yield inferred(named(target, instructions), _enabled_by_register(behaviour), _EXPANDING)
@@ -92,10 +92,10 @@ def _transfer(x: Step, name: str, enable: Value, *words: Value) -> None:
 
 
 def _expanding_into(part: int) -> Behaviour:
-    return lambda x, enable: _expand(x, enable, constant(part, 32))
+    return lambda x, enable: expand(x, enable, constant(part, 32))
 
 
-def _expand(x: Step, enable: Value, part: Value) -> Value:
+def expand(x: Step, enable: Value, part: Value) -> Value:
     word, count = read_cascade(x, enable), x.bits() // _CASCADE_BITS
     is_chosen = part.numbers() == np.arange(count).repeat(word.lanes)
     return (
@@ -103,8 +103,8 @@ def _expand(x: Step, enable: Value, part: Value) -> Value:
     )
 
 
-def _expand_and_count(x: Step, enable: Value, part: Value) -> list[Value]:
+def expand_and_count(x: Step, enable: Value, part: Value) -> list[Value]:
     """It is not known whether the count wraps after the last part, nor whether a disabled read counts."""
     following = computed(part.numbers() + 1, 32, part)
     is_unknown = (part.numbers() + 1 >= x.bits() // _CASCADE_BITS) | (enable.data & 1 == 0)
-    return [_expand(x, enable, part), following.undefined_where(is_unknown)]
+    return [expand(x, enable, part), following.undefined_where(is_unknown)]

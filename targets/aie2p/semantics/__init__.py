@@ -7,4 +7,4 @@ from ...aie.semantics import semantics
 
 
 def build(target: Target) -> Semantics:
-    return semantics(target, ("fifo_loads", "block_float"))
+    return semantics(target, ("fifo_loads", "block_float", "multiply", "fifo_stores"))

@@ -7,4 +7,4 @@ from ...aie.semantics import semantics
 
 
 def build(target: Target) -> Semantics:
-    return semantics(target, ("split",))
+    return semantics(target, ("small_floats", "block_float", "multiply", "fifo", "split"))
