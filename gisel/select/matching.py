@@ -150,7 +150,6 @@ class InstrMatcher(Matcher):
         self.through: tuple[Opcode, ...] = ()
         self.once = False
         self.unordered = False
-        self.stays = False
         self.result = 0
 
     def accepts(self, operand: Operand, match: Match) -> bool:
@@ -169,11 +168,6 @@ class InstrMatcher(Matcher):
             instr = value.definition
         if instr is None or instr.operation is not self.operation or instr.operands[self.result] is not value:
             return self.refuse(match)
-        if self.stays:
-            # With nothing between them, the steps see the state that the instruction saw.
-            if instr.next is not match.root:
-                return self.refuse(match)
-            return self.bind(value, match) and self.accepts_operands(instr, match)
         # An effect must happen once, so its instruction is folded only if it can then go.
         if not used_once and self.place < 0 and (self.once or has_effects(instr)):
             return self.refuse(match)

@@ -117,10 +117,10 @@ class Folded:
     """A nested match with options: look `through` these opcodes, and match only a value that is used `once`.
 
     `result` is the position of the matched result, and `name` binds its register. The effect of an `unordered`
-    instruction may move past all others. One that `stays` is read, not folded, and must stand right before the root.
+    instruction may move past all others.
     """
 
-    __slots__ = ("name", "once", "result", "stays", "term", "through", "unordered")
+    __slots__ = ("name", "once", "result", "term", "through", "unordered")
 
     def __init__(
         self,
@@ -130,14 +130,12 @@ class Folded:
         result: int = 0,
         name: Var | None = None,
         unordered: bool = False,
-        stays: bool = False,
     ) -> None:
         self.term = term
         self.through = tuple(through)
         self.once = once
         self.result = result
         self.unordered = unordered
-        self.stays = stays
         self.name = name
 
     def __repr__(self) -> str:

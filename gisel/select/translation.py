@@ -106,7 +106,7 @@ class Translator:
         matchers = self._instructions(folded.term, label)
         for matcher in matchers:
             matcher.through, matcher.once, matcher.result = folded.through, folded.once, folded.result
-            matcher.unordered, matcher.stays = folded.unordered, folded.stays
+            matcher.unordered = folded.unordered
             matcher.place = -1 if folded.name is None else self._place(folded.name)
         return list(matchers)
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from gisel.describe.rule import vocabulary
 from gisel.generic import opcodes as g
-from gisel.generic.queries import constant_behind
-from gisel.mir.registers import Reg
+from gisel.mir.operands import IntConst
 from gisel.mir.types import S16, S32, vector
 from gisel.select.patterns import (
     Condition,
@@ -34,7 +33,7 @@ if TYPE_CHECKING:
 vocabulary(__file__)
 
 lhs, rhs, acc, acc2, conf = variables("lhs rhs acc acc2 conf")
-product, low, high = variables("product low high")
+product, low, high, word = variables("product low high word")
 
 FLOAT_LANES = 60
 """The `conf` of lane-wise operations with 32-bit float accumulators."""
@@ -72,26 +71,24 @@ def products(
         yield pattern(source, *setup, multiplier(verb, form)(*added, *selected, conf), keeps_status=keeps_status)
 
 
-def products_plus_accumulator(add: str, shape: str, form: str, is_float: bool = False) -> Iterator[Pattern]:
-    """An addition with the `conf` 0 becomes the second accumulator of the multiply that feeds it.
+def products_plus_accumulator(shape: str, form: str) -> Iterator[Pattern]:
+    """An integer addition with the `conf` 0 becomes the second accumulator of the multiply that feeds it.
 
-    The multiply's `conf` then governs the addition too. As in Peano, one that is not a constant is taken to agree.
+    The multiply's `conf` then governs the addition too, so it must be known. Floats would be rounded once, not twice.
     """
-    misfits = _NEGATES_SECOND_ACCUMULATOR | (0 if is_float else _LANE_TYPE)
-
-    def agrees(match: Match) -> bool:
-        word = match[conf.name]
-        return isinstance(word, Reg) and not (constant_behind(word) or 0) & misfits
-
+    constant_conf = Folded(g.G_CONSTANT(word), name=conf)
     for verb in ("mac", "msc"):
-        multiply = intrinsic[f"{shape}.{verb}.conf"](lhs, rhs, acc, conf)
-        # A float multiply counts as having side effects, so Peano keeps it beside the fused one.
-        fed = Folded(multiply, stays=True) if is_float else Folded(multiply, through=[g.G_BITCAST])
+        multiply = intrinsic[f"{shape}.{verb}.conf"](lhs, rhs, acc, constant_conf)
         yield pattern(
-            intrinsic[f"{add}.add.conf"](fed, acc2, 0),
+            intrinsic["ACC2048.add.conf"](Folded(multiply, through=[g.G_BITCAST]), acc2, 0),
             multiplier(f"add{verb}", form)(acc, acc2, lhs, rhs, conf),
-            where=Condition("a conf that adds the second accumulator as the addition does", agrees),
+            where=Condition("a conf for 32-bit lanes that does not negate the second accumulator", _adds_plainly),
         )
+
+
+def _adds_plainly(match: Match) -> bool:
+    bits = match[word.name]
+    return isinstance(bits, IntConst) and not bits.value & (_LANE_TYPE | _NEGATES_SECOND_ACCUMULATOR)
 
 
 def sums(kind: str, adder: str, negator: str) -> Iterator[Pattern]:

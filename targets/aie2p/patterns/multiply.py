@@ -25,11 +25,9 @@ def patterns(target: Target) -> Iterator[Pattern]:
         for rhs_bits, rhs_letter in _LETTERS.items():
             shape, form = f"I{lhs_bits}.I{rhs_bits}.ACC2048", f"{_INTEGER}{lhs_letter}_{rhs_letter}"
             yield from shared.products(shape, form)
-            yield from shared.products_plus_accumulator("ACC2048", shape, form)
+            yield from shared.products_plus_accumulator(shape, form)
     for bits, letter in _LETTERS.items():
-        shape, form = f"I{bits}.I{bits}.ACC2048.bf", f"{_BFLOAT}{letter}_{letter}"
-        yield from shared.products(shape, form)
-        yield from shared.products_plus_accumulator("ACC2048.accfloat", shape, form, is_float=True)
+        yield from shared.products(f"I{bits}.I{bits}.ACC2048.bf", f"{_BFLOAT}{letter}_{letter}")
     for bits, kind, form in ((1024, "", _INTEGER), (1024, ".bf", _BFLOAT), (512, ".bf", _BFLOAT)):
         yield from _in_low_part(bits, f"I512.I512.ACC{bits}{kind}", f"{form}X_X")
 

@@ -49,10 +49,8 @@ def patterns(target: Target) -> Iterator[Pattern]:
             yield from shared.products(shape.format(*formats), form)
 
     for shape, form in _VECTORS.items():
-        yield from shared.products_plus_accumulator("ACC2048", shape, form)
+        yield from shared.products_plus_accumulator(shape, form)
     for lanes, form in _LANE_WISE.items():
-        factor, acc = f"bf16.I{16 * lanes}", f"ACC{32 * lanes}"
-        yield from shared.products_plus_accumulator(f"{acc}.accfloat", f"{factor}.{factor}.{acc}.bf", form, True)
         wide = multiplier("mul", form)(lhs, rhs, op.MOVXM_lng_cg(_BOTH_BFLOAT | FLOAT_LANES))
         yield shared.bfloat_product(lanes, wide, op.VCONV_bf16_fp32_mv_conv_mv_x_srs_bf16)
 
