@@ -35,6 +35,7 @@ def patterns(target: Target) -> Iterator[Pattern]:
     yield from shared.sums("ACC2048.accfloat", _FLOAT_ADDER, "_f")
     yield from shared.float_sums(2048, _FLOAT_ADDER, op.MOV_RLC_imm11_pseudo)
     yield from shared.clears(op.VCLR)
+    yield pattern(intrinsic["vbroadcast.zero.acc1024"](), part(op.VCLR(), "sub_1024_acc_lo"))
 
     lane_wise = op.MOV_RLC_imm11_pseudo(FLOAT_LANES)
     for lanes, wide in (
