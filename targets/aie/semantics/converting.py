@@ -6,6 +6,7 @@ from gisel.describe.target import Target
 from gisel.emulate.meanings import Behaviour, Meaning, inferred
 from gisel.emulate.step import Step
 from gisel.emulate.values import Value
+from gisel.mir.opcode import SIDE_EFFECTS
 
 from .addressing import STEPPING, in_every_mode, load, store
 from .names import named
@@ -36,7 +37,9 @@ def narrowing(target: Target, pattern: str, convert: Conversion, basis: Basis, w
 def _forms(
     target: Target, pattern: str, convert: Conversion, mnemonic: str, access: Behaviour, basis: Basis, why: str
 ) -> Iterator[Meaning]:
-    yield basis(named(target, f"V{pattern}"), convert, why)
+    # Those with side effects convert on the way to or from the cascade.
+    pure = [name for name in named(target, f"V{pattern}").split() if not target.opcodes[name].has(SIDE_EFFECTS)]
+    yield basis(" ".join(pure), convert, why)
     for name, behaviour in in_every_mode(target, named(target, f"{mnemonic}_{pattern}"), access):
         yield basis(name, behaviour, why)
     for name, behaviour in in_every_mode(target, named(target, f"{mnemonic}_[23]D_{pattern}"), access):

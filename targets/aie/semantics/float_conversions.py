@@ -111,6 +111,7 @@ def function(compute: Callable[[Array], Array], format: Format) -> Conversion:
     """Of each f32 lane."""
 
     def behaviour(x: Step, operand: Value) -> Value:
+        x.rests_on(f"the hardware approximates {x.instr.operation.name}, and may differ from its exact value")
         source = operand.as_lanes(32)
         return encoded(x, compute(F32.decode(source.data)), format).depending_on(source)
 
