@@ -45,6 +45,7 @@ PIPELINE_FLAGS = [
 PASS_FLAGS = [
     Flag("mattr", LIST, "target features, such as +a,-b; the built-in targets have none"),
     Flag("gisel-disable-rule", LIST, "pass over the rules of these names"),
+    Flag("aie-isel-absorb-addr-truncating-mask", SWITCH, "=false keeps masks that a vector access makes needless"),
     Flag("regbankselect-fast", SWITCH, "give each instruction its default banks"),
     Flag("regbankselect-greedy", SWITCH, "give each instruction its cheapest banks"),
 ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Collection, Mapping
 
     from ..mir.function import Function
     from ..mir.instruction import Instr
@@ -36,3 +36,13 @@ class Context:
         self.opt_level = opt_level
         self.options = dict(options or {})
         self.tracer = tracer
+        self._labels: dict[str, int] = {}
+
+    @property
+    def disabled_rules(self) -> Collection[object]:
+        names = self.options.get("gisel-disable-rule")
+        return names if isinstance(names, list | tuple | set | frozenset) else ()
+
+    def new_label(self, stem: str) -> str:
+        number = self._labels[stem] = self._labels.get(stem, -1) + 1
+        return f"{stem}{number}"

@@ -5,7 +5,6 @@ Both go bottom-up, and then to the newest instruction first. Peano's order of in
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import TYPE_CHECKING, Final
 
 from ..generic.dead_code import erase_with_inputs
@@ -33,8 +32,7 @@ def run(function: Function, context: Context) -> None:
 
 class Legalizer:
     def __init__(self, function: Function, context: Context, legality: Legality) -> None:
-        disabled = context.options.get("gisel-disable-rule", ())
-        assert isinstance(disabled, Collection)
+        disabled = context.disabled_rules
         reuse = Reuse(function, EXPRESSIONS if context.opt_level else CONSTANTS)
         self.function = function
         self.tracer = context.tracer

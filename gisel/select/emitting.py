@@ -8,8 +8,8 @@ from ..generic.opcodes import COPY
 from ..mir.builder import Inserter
 from ..mir.instruction import Instr
 from ..mir.memory import MemoryAccess
-from ..mir.opcode import LOADS, STORES, ImmRange, Opcode
-from ..mir.operands import Imm, IntConst, Operand
+from ..mir.opcode import LOADS, SIDE_EFFECTS, STORES, ImmRange, Opcode
+from ..mir.operands import Imm, IntConst, Operand, Verbatim
 from ..mir.registers import KILLED, Reg, RegClass, RegRef, SubRegIndex, register_in
 from ..mir.types import NO_TYPE, scalar
 from .matching import UNBOUND, Match
@@ -45,6 +45,7 @@ class StepOperand:
         self.declared: RegClass | None = None
         self.forced: RegClass | None = None
         self.range: ImmRange | None = None
+        self.label = ""
         self.is_killed = False
 
     def value(self, match: Match) -> Operand:
@@ -60,6 +61,7 @@ class Step:
         self.takes_rest = False
         self.piece = 0
         self.piece_count = 1
+        self.memory: tuple[MemoryAccess, ...] = ()
 
     def misfit(self, match: Match) -> ImmRange | None:
         """The range of an operand whose immediate lies outside it."""
@@ -111,8 +113,8 @@ class Step:
         return match.classes.registers.sub_register_class(whole, source.sub)
 
     def _memory(self, match: Match) -> tuple[MemoryAccess, ...]:
-        if not self.opcode.traits & (LOADS | STORES):
-            return ()
+        if self.memory or not self.opcode.traits & (LOADS | STORES | SIDE_EFFECTS):
+            return self.memory
         if self.piece_count == 1:
             return match.memory()
         return tuple([self._piece_of(access) for access in match.memory()])
@@ -125,6 +127,8 @@ class Step:
 
 
 def _input(operand: StepOperand, match: Match) -> Operand:
+    if operand.label:
+        return Verbatim(f"<mcsymbol {match.context.new_label(operand.label)}>")
     value = operand.value(match)
     if isinstance(value, IntConst):
         return Imm(value.value)

@@ -21,6 +21,7 @@ from .table import PatternTable
 
 if TYPE_CHECKING:
     from ..describe.context import Context
+    from .patterns import Preparation
 
 _NEAREST_PATTERNS: Final = 5
 
@@ -37,10 +38,13 @@ class Selector:
         self.table = context.target.table("patterns", PatternTable)
         self.rows: dict[Opcode, list[Row]] = self.table.rows
         self.inserter = Inserter(function)
-        self.match = Match(Instr(COPY, [], 0), self.table.classes, context.options)
+        self.match = Match(Instr(COPY, [], 0), self.table.classes, context)
+        self.disabled = set(context.disabled_rules)
         self.upcoming: Instr | None = None
 
     def run(self) -> None:
+        for preparation in self.table.preparations:
+            self._prepare(preparation)
         reachable = self.function.post_order()
         for block in reachable:
             self.upcoming = block.last
@@ -53,6 +57,17 @@ class Selector:
                 instr.erase()
         self._drop_redundant_copies()
         self._drop_types()
+
+    def _prepare(self, rule: Preparation) -> None:
+        if rule.name in self.disabled or not self.match.context.options.get(rule.option, True):
+            return
+        root: Opcode = rule.root
+        for instr in self.function.instructions():
+            if instr.opcode is root:
+                if self.tracer is not None:
+                    self.tracer.applying(rule, instr)
+                if rule.action(instr, self.inserter) and self.tracer is not None:
+                    self.tracer.applied(rule, self.function)
 
     def _select(self, instr: Instr) -> None:
         opcode = instr.opcode
@@ -78,7 +93,7 @@ class Selector:
             rows = self.rows.get(operation)
             while rows is not None and tried < len(rows):
                 point = rows[tried].try_on(instr, self.match)
-                if point is not None:
+                if point is not None and not (self.disabled and rows[tried].pattern.name in self.disabled):
                     self._apply(rows[tried], instr, point)
                     return
                 tried += 1
@@ -113,8 +128,9 @@ class Selector:
     def _near_misses(self, instr: Instr) -> list[str]:
         misses: dict[str, int] = {}
         for row in self.rows[instr.operation]:
-            row.try_on(instr, self.match)
-            if self.match.refuser is not None:
+            if row.try_on(instr, self.match) is not None:
+                misses[f"{row.pattern}: is disabled"] = self.match.progress
+            elif self.match.refuser is not None:
                 misses[f"{row.pattern}: {self.match.refuser.wants}"] = self.match.progress
         nearest = sorted(misses, key=lambda miss: -misses[miss])[:_NEAREST_PATTERNS]
         return nearest or [f"{self.table.target.name} has no pattern for {instr.operation.name}"]

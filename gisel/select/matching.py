@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from ..generic.queries import constant_behind, constant_of
 from ..mir.instruction import Instr
@@ -14,15 +13,18 @@ from ..mir.registers import Reg, RegClass, register_in
 from .classes import Classes
 from .folding import has_effects
 
+if TYPE_CHECKING:
+    from ..describe.context import Context
+
 UNBOUND: Final = Operand()
 
 
 class Match:
-    """One attempt to match. Conditions read `root`, `options`, `memory()` and `match["name"]`."""
+    """One attempt to match. Conditions read `root`, `context`, `memory()` and `match["name"]`."""
 
-    def __init__(self, root: Instr, classes: Classes, options: Mapping[str, object]) -> None:
+    def __init__(self, root: Instr, classes: Classes, context: Context) -> None:
         self.classes = classes
-        self.options = options
+        self.context = context
         self.root = root
         self.places: dict[str, int] = {}
         self.bound: list[Operand] = []

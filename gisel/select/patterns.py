@@ -14,6 +14,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
+    from ..mir.builder import Inserter
+    from ..mir.instruction import Instr
+    from ..mir.memory import MemoryAccess
     from ..mir.opcode import Opcode
     from ..mir.operands import Operand
     from .matching import Match
@@ -241,6 +244,31 @@ class Piece:
         return repr(self.term)
 
 
+class Accessing:
+    """A step with this memory operand, for a source that has none of its own."""
+
+    __slots__ = ("access", "term")
+
+    def __init__(self, term: Term, access: MemoryAccess) -> None:
+        self.term = term
+        self.access = access
+
+    def __repr__(self) -> str:
+        return repr(self.term)
+
+
+class Label:
+    """As a step's input: a new assembler symbol, named `stem` and a number that counts through the file."""
+
+    __slots__ = ("stem",)
+
+    def __init__(self, stem: str) -> None:
+        self.stem = stem
+
+    def __repr__(self) -> str:
+        return f"Label({self.stem})"
+
+
 class Narrowing:
     """A step whose inputs get their classes in this order. That decides the copies when one register fills several."""
 
@@ -264,7 +292,7 @@ class Pattern(Rule):
     def __init__(
         self,
         source: Term,
-        *steps: Term | Piece | Narrowing,
+        *steps: Term | Piece | Accessing | Narrowing,
         on: object = (),
         where: Condition | Iterable[Condition] = (),
         keeps_status: bool = False,
@@ -282,3 +310,16 @@ class Pattern(Rule):
 
 
 pattern = Pattern
+
+
+class Preparation(Rule):
+    """Rewrites generic code around each `root` instruction before any is selected, unless the flag `option` is false.
+
+    `action` says whether it changed anything.
+    """
+
+    def __init__(self, root: Opcode, action: Callable[[Instr, Inserter], bool], option: str = "") -> None:
+        super().__init__(action.__name__)
+        self.root = root
+        self.action = action
+        self.option = option

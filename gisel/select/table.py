@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from ..describe.target import Target
     from ..mir.opcode import Opcode
-    from .patterns import Name, Pattern
+    from .patterns import Name, Pattern, Preparation
 
 
 class PatternTable:
@@ -30,9 +30,11 @@ class PatternTable:
         modules: Sequence[str],
         intrinsic_prefix: str = "llvm.",
         spellings: Mapping[str, str] | None = None,
+        preparations: Sequence[Preparation] = (),
     ) -> None:
         self.target = target
         self.classes = Classes(target.registers)
+        self.preparations = preparations
         self.rows: dict[Opcode, list[Row]] = {}
         self._intrinsic_prefix = intrinsic_prefix
         self._spellings = spellings or {}

@@ -11,10 +11,12 @@ from .emitting import Computation, Step, StepOperand
 from .matching import ConstantMatcher, ExactMatcher, InstrMatcher, Matcher, RegisterMatcher
 from .patterns import (
     REST,
+    Accessing,
     Constant,
     Derived,
     Folded,
     Killed,
+    Label,
     Name,
     Narrowing,
     Pattern,
@@ -120,7 +122,7 @@ class Translator:
     def _resolved(self, written: object) -> object:
         return self.table.resolve(written) if isinstance(written, Name) else written
 
-    def _step(self, written: Term | Piece | Narrowing, unnamed: tuple[object, ...]) -> list[StepOperand]:
+    def _step(self, written: Term | Piece | Accessing | Narrowing, unnamed: tuple[object, ...]) -> list[StepOperand]:
         """Append a step after those nested in it. The results that it does not name are taken from `unnamed`."""
         term = written if isinstance(written, Term) else written.term
         opcode = self.table.operation(term.operation)
@@ -141,6 +143,8 @@ class Translator:
         step.takes_rest = len(inputs) < len(term.inputs)
         if isinstance(written, Piece):
             step.piece, step.piece_count = written.index, written.count
+        if isinstance(written, Accessing):
+            step.memory = (written.access,)
         if isinstance(written, Narrowing):
             places = [operand.place for operand in inputs]
             first = [places.index(self._place(var)) for var in written.order]
@@ -166,6 +170,10 @@ class Translator:
         if isinstance(written, Killed):
             operand = self._input(written.value)
             operand.is_killed = True
+            return operand
+        if isinstance(written, Label):
+            operand = StepOperand(-1)
+            operand.label = written.stem
             return operand
         if isinstance(written, SubRegister):
             operand, index = self._input(written.whole), self.table.resolve(written.index)

@@ -22,7 +22,7 @@ from gisel.select.patterns import (
     width,
 )
 
-from .loops import counted_branch
+from .loops import counted_branches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -141,7 +141,7 @@ def _compares() -> Iterator[Pattern]:
 
 
 def _branches() -> Iterator[Pattern]:
-    yield counted_branch()
+    yield from counted_branches()
     yield pattern(g.G_BR(block), op.PseudoJ_jump_imm(block))
     yield pattern(g.G_BRINDIRECT(a), op.PseudoJ_jump_ind(a))
     for name, compare in _COMPARES.items():

@@ -1,0 +1,67 @@
+"""Vectors that are put together from sub-registers, or taken apart into them."""
+
+from __future__ import annotations
+
+from gisel.generic import opcodes as g
+from gisel.select.patterns import Pattern, bank, cls, join, op, part, pattern, variables, width
+
+from ..generic import G_AIE_PAD_VECTOR_UNDEF, G_AIE_UNPAD_VECTOR
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from gisel.describe.target import Target
+    from gisel.mir.opcode import Term
+
+whole, low, high = variables("whole low high")
+
+# A bank, the bits of a register in it, and the index and class of each half.
+_HALVES = (
+    ("vec", 512, ("sub_256_lo", "VEC256"), ("sub_256_hi", "VEC256")),
+    ("vec", 1024, ("sub_512_lo", "VEC512"), ("sub_512_hi", "VEC512")),
+    ("acc", 1024, ("sub_512_acc_lo", "ACC512"), ("sub_512_acc_hi", "ACC512")),
+    ("acc", 2048, ("sub_1024_acc_lo", "ACC1024"), ("sub_1024_acc_hi", "ACC1024")),
+)
+
+
+def patterns(target: Target) -> Iterator[Pattern]:
+    for home, bits, (low_index, low_class), (high_index, high_class) in _HALVES:
+        regclass = cls[f"{home}{bits}"]
+        joined = join(regclass, **{low_index: low(cls[low_class]), high_index: high(cls[high_class])})
+        yield pattern(g.G_CONCAT_VECTORS(low, high), joined, on=(width(bits), bank[home]))
+        yield pattern(
+            g.G_UNMERGE_VALUES(whole(width(bits), bank[home])).gives(low, high),
+            part(whole(regclass), low_index).gives(low),
+            part(whole(regclass), high_index).gives(high),
+        )
+    pair = join(cls.eL, sub_l_even=low(cls.eR), sub_l_odd=high(cls.eR))
+    yield pattern(g.G_CONCAT_VECTORS(low, high), pair, on=(width(64), bank.gpr))
+    yield _concatenated_quarters()
+    yield from _padding()
+
+
+def _in_full_vector(quarter: object) -> Term:
+    return join(cls.VEC512, sub_256_lo=g.COPY(quarter).gives(cls.VEC256))
+
+
+def _concatenated_quarters() -> Pattern:
+    """No sub-register is 128 bits wide. So the high part is shifted into place, and four lanes of the low one kept."""
+    distance, kept, full_low, full_high = variables("distance kept full_low full_high")
+    shifted = op.VSHIFT(g.IMPLICIT_DEF().gives(cls.VEC512), full_high, distance).gives(cls.VEC512)
+    return pattern(
+        g.G_CONCAT_VECTORS(low(width(128)), high),
+        op.MOV_RLC_imm11_pseudo(48).gives(distance(cls.eR)),
+        op.MOV_RLC_imm11_pseudo(0b1111).gives(kept),
+        _in_full_vector(low).gives(full_low(cls.VEC512)),
+        _in_full_vector(high).gives(full_high(cls.VEC512)),
+        part(op.VSEL_32(shifted, full_low, kept).gives(cls.VEC512), "sub_256_lo"),
+    )
+
+
+def _padding() -> Iterator[Pattern]:
+    yield pattern(G_AIE_PAD_VECTOR_UNDEF(low(width(128))), g.COPY(low), on=width(256))
+    yield pattern(G_AIE_PAD_VECTOR_UNDEF(low(width(128))), _in_full_vector(low), on=width(512))
+    yield pattern(G_AIE_PAD_VECTOR_UNDEF(low(width(256))), join(cls.VEC512, sub_256_lo=low), on=width(512))
+    yield pattern(G_AIE_UNPAD_VECTOR(whole(width(256))), g.COPY(whole), on=width(128))
+    yield pattern(G_AIE_UNPAD_VECTOR(whole(width(512))), part(whole(cls.VEC512), "sub_256_lo"), on=width(128, 256))

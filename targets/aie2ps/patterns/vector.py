@@ -1,0 +1,29 @@
+"""The intrinsics that only AIE2PS has, or names in its own way."""
+
+from collections.abc import Iterator
+
+from gisel.describe.target import Target
+from gisel.select.patterns import Pattern, intrinsic, op, pattern
+
+from ...aie.patterns.control_registers import numbered
+from ...aie.patterns.conversions import Conversion, float_conversions, shift, src
+from ...aie.patterns.vector_alu import float_compares
+from ..control import NUMBERED_REGISTERS
+
+
+def patterns(target: Target) -> Iterator[Pattern]:
+    for format, element in (("bfloat16", "bf16"), ("float16", "fp16"), ("bfloat8", "bf8"), ("float8", "fp8")):
+        yield from float_compares(format, element)
+    for lanes, form, kind in ((16, "w", "bf16"), (32, "x", "f16")):
+        up, down = f"VCONV_fp32_bf16_mv_mv_{form}_ups_{kind}", f"VCONV_bf16_fp32_mv_conv_mv_{form}_srs_bf16"
+        load, store = f"fp32_bf16_dm{form}_lda_ups_{kind}", f"bf16_fp32_dm{form}_sts_srs_bf16"
+        yield from float_conversions(lanes, "bf16", up, load, down, store)
+    yield from float_conversions(
+        32, "float16", "VCONV_fp32_fp16_mv", "fp32_fp16", "VCONV_fp16_fp32_mv_x_srs_fp16", "fp16_fp32"
+    )
+    for format, element in (("bfloat8", "bf8"), ("float8", "fp8")):
+        narrowing = Conversion(f"v32accfloat.to.v32{format}", f"VCONV_{element}_fp32", 256, (shift,))
+        yield from narrowing.storing(f"VST{{dims}}_CONV_{element}_fp32{{mode}}")
+        yield from narrowing.plain()
+    yield pattern(intrinsic["exp2.bf20"](src), op.VEXP2_fp32(src))
+    yield from numbered(NUMBERED_REGISTERS)
