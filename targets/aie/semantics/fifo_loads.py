@@ -48,6 +48,11 @@ def _whole(x: Step, popped: Value) -> list[Value]:
     return [popped]
 
 
+def scrambling(bits: int) -> Unpacking:
+    """For a register whose layout in memory is not known."""
+    return lambda x, popped: [uninterpreted("pop", bits, popped)]
+
+
 def fetched(x: Step, pointer: Value, buffer: Value, position: Value) -> State:
     """If there is room, the memory from the pointer to the end of its line joins the buffer."""
     x.require_defined(position, "has an undefined FIFO position")

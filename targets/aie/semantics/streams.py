@@ -59,6 +59,8 @@ def _cascade(target: Target) -> Iterator[Meaning]:
     yield documented("VMOV_st_mv_mcd_x VMOV_st_mv_mcd_bm", lambda x, word: write_cascade(x, word, x.read("crmcden")))
     yield documented(".scd.read.vec .scd.read.acc32", read_cascade, _API)
     yield documented(named(target, r"VMOV_.*_mv_scd_(x|bm)"), lambda x: read_cascade(x, x.read("crscden")), _API)
+    for short, long in (("bf16", "bf16"), ("fp16", "float16")):
+        yield from _converting_cascade(short, long)
     for intrinsics, instructions, behaviour in (
         (".scd.expand.lo", r"VMOV_0_mv_scd_.*", _expanding_into(0)),
         (".scd.expand.hi", r"VMOV_1_mv_scd_.*", _expanding_into(1)),
@@ -69,6 +71,26 @@ def _cascade(target: Target) -> Iterator[Meaning]:
     ):
         yield inferred(intrinsics, behaviour, _EXPANDING)
         yield inferred(named(target, instructions), _enabled_by_register(behaviour), _EXPANDING)
+
+
+def _converting_cascade(short: str, long: str) -> Iterator[Meaning]:
+    """AIE2PS can convert between 16-bit floats on the cascade and f32 in an accumulator, as its intrinsics do."""
+
+    def converted(x: Step, name: str, source: Value) -> Value:
+        target = x.machine.semantics.target
+        meaning = x.machine.semantics.find(target.intrinsics[f"llvm.{target.name}.{name}"])
+        result = meaning.behaviour(x, source) if meaning else None
+        assert isinstance(result, Value)
+        return result
+
+    def read(x: Step) -> Value:
+        return converted(x, f"v32{long}.to.v32accfloat", read_cascade(x, x.read("crscden")))
+
+    def write(x: Step, accumulator: Value) -> None:
+        write_cascade(x, converted(x, f"v32accfloat.to.v32{long}", accumulator), x.read("crmcden"))
+
+    yield inferred(f"VCONV_fp32_{short}_alu", read, "its name and operands")
+    yield inferred(f"VCONV_{short}_fp32_mv_mcd_{short}_cm", write, "its name and operands")
 
 
 def _enabled_by_register(behaviour: Behaviour) -> Behaviour:

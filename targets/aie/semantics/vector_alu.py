@@ -6,7 +6,7 @@ from operator import methodcaller
 import numpy as np
 
 from gisel.describe.target import Target
-from gisel.emulate.arrays import Array, ones
+from gisel.emulate.arrays import Array
 from gisel.emulate.floats import BF16, F16, Format
 from gisel.emulate.generic.bits import and_, or_
 from gisel.emulate.generic.integers import add, subtract
@@ -18,7 +18,7 @@ from .lanes import lane_mask, selected
 
 _PATTERNS = "Peano's patterns"
 _PROBED = "its name, and an emulator that was compared with AIE2 hardware"
-_FLOATS = "its name; lanes that are not numbers give undefined results"
+_FLOATS = "its name, and Peano's use of the bf16 forms for ordered comparisons, which a NaN makes false"
 
 # A rule takes the lanes as integers, and gives the result, if there is one, and then the truths for the mask.
 _Rule = Callable[..., tuple[Array, ...]]
@@ -105,20 +105,24 @@ def _applied(x: Step, rule: _Rule, bits: int, vectors: tuple[Value, ...], sign: 
 
 
 def _comparing_floats(name: str, format: Format) -> Behaviour:
-    """The maximum and the minimum take the lane of `b` where their comparison holds."""
+    """The maximum and the minimum take the lane of `b` where their comparison holds. Beside a NaN that is not known."""
+    holds = np.less if name.endswith("LT") else np.greater_equal
 
     def behaviour(x: Step, a: Value, b: Value) -> Results:
         a, b = a.as_lanes(format.bits), b.as_lanes(format.bits)
-        less = format.decode(a.data) < format.decode(b.data)
-        truths = computed(less if name.endswith("LT") else ~less, 1, a, b)
-        truths = truths.undefined_where(_is_unordered(a, format) | _is_unordered(b, format))
+        left, right = format.decode(a.data), format.decode(b.data)
+        truths = computed(holds(left, right), 1, a, b)
+        if format.bits == 8:
+            truths = truths.undefined_where(_is_configurable(a, format) | _is_configurable(b, format))
         mask = lane_mask(truths, x.bits(-1))
-        return mask if len(x.operation.results) == 1 else [choose(truths.data != 0, b, a).depending_on(truths), mask]
+        if len(x.operation.results) == 1:
+            return mask
+        picked = choose(truths.data != 0, b, a).depending_on(truths)
+        return [picked.undefined_where(np.isnan(left) | np.isnan(right)), mask]
 
     return behaviour
 
 
-def _is_unordered(a: Value, format: Format) -> Array:
+def _is_configurable(a: Value, format: Format) -> Array:
     """A control register decides what an 8-bit float's top exponent and negative zero stand for."""
-    size = a.data & ones(format.bits - 1)
-    return np.asarray((size >= format.infinity) | (a.data == 0x80) if format.bits == 8 else size > format.infinity)
+    return np.asarray((a.data & 0x7F >= format.infinity) | (a.data == 0x80))

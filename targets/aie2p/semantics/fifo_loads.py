@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from gisel.describe.target import Target
-from gisel.emulate.meanings import Meaning, inferred
+from gisel.emulate.meanings import Meaning, inferred, opaque
 from gisel.emulate.step import Step
 from gisel.emulate.values import Value
 
-from ...aie.semantics.fifo_loads import FIFO, Unpacking, instruction_pop, intrinsic_pop
+from ...aie.semantics.fifo_loads import FIFO, Unpacking, instruction_pop, intrinsic_pop, scrambling
 from ...aie.semantics.names import named
 
 
@@ -22,6 +22,8 @@ def meanings(target: Target) -> Iterator[Meaning]:
         intrinsics = " ".join(f".fifo.ld.pop.{name.format(mode)}" for mode in ("", ".1d", ".2d", ".3d"))
         yield inferred(intrinsics, intrinsic_pop(bits // 8, unpack), FIFO)
         yield inferred(named(target, rf"VLD[AB]?_POP_{bits}_.*"), instruction_pop(bits // 8, unpack), FIFO)
+    unknown = "no source gives the order of data, mask and exponents in memory"
+    yield opaque(named(target, r"VLD[AB]?_POP_704_.*"), instruction_pop(88, scrambling(704)), unknown)
 
 
 def _blocks(lanes: int) -> Unpacking:
