@@ -19,6 +19,7 @@ COMMANDS: dict[str, str] = {
     "check": "run each function before and after each pass, and compare",
     "run": "run one function on given arguments",
     "explain": "show the rules that an opcode goes through at a type",
+    "lint": "check a target's rules, and run each of its patterns",
     "update-checks": "rewrite a test's CHECK lines, if the output computes the right values",
 }
 
