@@ -31,7 +31,7 @@ _SHIFTED = (
 class Conversion:
     """The intrinsic `name` is the instruction `alone`. Its vector, of `bits` bits, may be in memory instead.
 
-    `extra` are the operands after the source, `unit` names the sign registers, and `mode` is a control register's write.
+    `extra` are the operands after the source, `unit` names the sign registers, and `mode` writes a control.
     """
 
     def __init__(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gisel.generic import opcodes as g
 from gisel.mir.types import S32
-from gisel.select.patterns import Folded, Pattern, bank, cls, const, intrinsic, op, part, pattern, variables, width
+from gisel.select.patterns import Folded, Pattern, Var, bank, cls, const, intrinsic, op, part, pattern, variables, width
 
 from .. import generic as aie
 from .vector_alu import full_vector
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from gisel.describe.target import Target
+    from gisel.mir.opcode import Term
+    from gisel.select.patterns import Name
 
 a, b, index, value, mode, step, shift = variables("a b index value mode step shift")
 VECTOR = (width(512), bank.vec)
@@ -96,13 +98,28 @@ def _shuffles() -> Iterator[Pattern]:
     yield pattern(aie.G_AIE_VSHIFT_RIGHT(a, b, shift), op.VSHIFT(a, b, shift), on=width(512))
 
 
+def _halved(bits: int, shuffle: Name, name: str) -> tuple[Term, ...]:
+    """Steps that leave in `name` every other lane of `bits` bits of a 1024-bit vector."""
+    number, low, high = (Var(f"{name} {role}") for role in ("mode", "low", "high"))
+    return (
+        op.MOV_RLC_imm11_pseudo(_DEINTERLEAVE[bits]).gives(number),
+        part(a(cls.VEC1024), "sub_512_hi").gives(high),
+        part(a(cls.VEC1024), "sub_512_lo").gives(low),
+        shuffle(low, high, number).gives(Var(name)(cls.VEC512) if name else None),
+    )
+
+
 def _truncations() -> Iterator[Pattern]:
-    low, high = variables("low high")
+    to_vector = op.VSHUFFLE_vec_shuffle_x
     for bits, number in _DEINTERLEAVE.items():
-        setup = op.MOV_RLC_imm11_pseudo(number).gives(mode)
-        halves = (part(a(cls.VEC1024), "sub_512_hi").gives(high), part(a(cls.VEC1024), "sub_512_lo").gives(low))
-        for home, shuffle in ((bank.vec, op.VSHUFFLE_vec_shuffle_x), (bank.acc, op.VSHUFFLE_vec_shuffle_bm)):
+        for home, shuffle in ((bank.vec, to_vector), (bank.acc, op.VSHUFFLE_vec_shuffle_bm)):
             source = g.G_TRUNC(a(full_vector(2 * bits, 1024)))
-            yield pattern(source, setup, *halves, shuffle(low, high, mode), on=(full_vector(bits), home))
-        narrowed = part(op.VSHUFFLE_vec_shuffle_x(a, a, mode), "sub_256_lo").gives(cls.eWL)
-        yield pattern(g.G_TRUNC(a(full_vector(2 * bits))), setup, narrowed, on=full_vector(bits, 256))
+            yield pattern(source, *_halved(bits, shuffle, ""), on=(full_vector(bits), home))
+        setup, narrow = op.MOV_RLC_imm11_pseudo(number).gives(mode), full_vector(bits, 256)
+        narrowed = part(to_vector(a, a, mode), "sub_256_lo").gives(cls.eWL)
+        yield pattern(g.G_TRUNC(a(full_vector(2 * bits))), setup, narrowed, on=narrow)
+        if bits < 32:
+            # Peano computes the first half twice, and leaves the repeat to a later pass.
+            first = (*_halved(2 * bits, to_vector, "b"), *_halved(2 * bits, to_vector, "value"))
+            narrowed = part(to_vector(value, b, mode), "sub_256_lo").gives(cls.eWL)
+            yield pattern(g.G_TRUNC(a(full_vector(4 * bits, 1024))), setup, *first, narrowed, on=narrow)

@@ -14,7 +14,11 @@ if TYPE_CHECKING:
     from gisel.mir.opcode import Term
 
 _WIDEST_ACCESS = 512
-_HALVES = {"vec": ("sub_512_lo", "sub_512_hi"), "acc": ("sub_512_acc_lo", "sub_512_acc_hi"), "fifo": ("sub_lo_fifo", "sub_hi_fifo")}  # fmt: skip
+_HALVES = {
+    "vec": ("sub_512_lo", "sub_512_hi"),
+    "acc": ("sub_512_acc_lo", "sub_512_acc_hi"),
+    "fifo": ("sub_lo_fifo", "sub_hi_fifo"),
+}
 _QUARTERS = (*_HALVES["acc"], *(f"sub_1024_acc_hi_then_{half}" for half in _HALVES["acc"]))
 _slot, _sum = Var("slot"), Var("sum")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gisel.generic import opcodes as g
+from gisel.mir.types import S64, vector
 from gisel.select.patterns import Pattern, bank, cls, join, op, part, pattern, variables, width
 
 from ..generic import G_AIE_PAD_VECTOR_UNDEF, G_AIE_UNPAD_VECTOR
@@ -18,14 +19,16 @@ whole, low, high = variables("whole low high")
 
 # A bank, the bits of a register in it, and the index and class of each half.
 _HALVES = (
-    ("vec", 512, ("sub_256_lo", "VEC256"), ("sub_256_hi", "VEC256")),
-    ("vec", 1024, ("sub_512_lo", "VEC512"), ("sub_512_hi", "VEC512")),
-    ("acc", 1024, ("sub_512_acc_lo", "ACC512"), ("sub_512_acc_hi", "ACC512")),
-    ("acc", 2048, ("sub_1024_acc_lo", "ACC1024"), ("sub_1024_acc_hi", "ACC1024")),
+    ("vec", 512, ("sub_256_lo", "eWL"), ("sub_256_hi", "eWH")),
+    ("vec", 1024, ("sub_512_lo", "eXe"), ("sub_512_hi", "eXo")),
+    ("acc", 1024, ("sub_512_acc_lo", "ACC512_half"), ("sub_512_acc_hi", "ACC512_half")),
+    ("acc", 2048, ("sub_1024_acc_lo", "eCML"), ("sub_1024_acc_hi", "eCMH")),
 )
 
 
 def patterns(target: Target) -> Iterator[Pattern]:
+    unconstrained = join(cls.VEC512, sub_256_lo=low, sub_256_hi=high)
+    yield pattern(g.G_CONCAT_VECTORS(low(vector(4, S64)), high), unconstrained, on=bank.vec)
     for home, bits, (low_index, low_class), (high_index, high_class) in _HALVES:
         regclass = cls[f"{home}{bits}"]
         joined = join(regclass, **{low_index: low(cls[low_class]), high_index: high(cls[high_class])})

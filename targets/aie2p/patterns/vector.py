@@ -23,6 +23,6 @@ def patterns(target: Target) -> Iterator[Pattern]:
     for form, at in INDICES:
         selected = op[f"VEXTBCST_32_vec_extract_broadcast_{form}"](a, index)
         yield pattern(intrinsic["vextract.broadcast32.bf512"](a, at), selected)
-    inserted = op.VINSERT_32_mR29_insert(g.COPY(a).gives(cls.VEC512), index, value)
+    inserted = op.VINSERT_32_mR29_insert(g.COPY(a).gives(cls.mXm), index, value)
     yield pattern(intrinsic["vinsert32.accfloat"](a, index, value), g.COPY(inserted))
     yield from numbered(NUMBERED_REGISTERS)

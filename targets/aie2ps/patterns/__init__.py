@@ -26,6 +26,7 @@ _MODES = ("idx", "idx_imm", "pstm_nrm", "pstm_nrm_imm")
 _SPELLINGS = {
     "MOV_control": "MOVX_mvx_cr_imm",
     "MOV_status": "MOV_scalar_imm11_pseudo",
+    "ACC512_half": "ACC512",
     "VFLOOR": "VFLOOR_s32_bf16",
     "VEXP2": "VEXP2_bf16",
     **{f"VMOV_lda_mv_scd_{form}": f"VMOV_alu_mv_alu_mv_scd_{form}" for form in ("x", "bm", "dm_reg", "dm_dyn")},
