@@ -113,7 +113,7 @@ class Filler:
         """Those in which a register of this type meets all its guards."""
         registers = self.target.registers
         named = [each for guard in hole.guards for each in guard if isinstance(each, RegClass)]
-        stepped = hole.goes_to and registers.bank_of_class(hole.goes_to)
+        stepped = registers.bank_of_class(hole.goes_to) if hole.goes_to else None
         banks = [hole.declared_bank, stepped, self._banks.home_of(type), *registers.banks.values()]
         homes: list[Bank | RegClass] = [bank for bank in dict.fromkeys(banks) if bank and self._holds(bank, type)]
         return [home for home in homes + named if all(self._meets(guard, type, home) for guard in hole.guards)]

@@ -1,4 +1,4 @@
-"""The word in which a target's optional `gaps` module lists what is legal but has no bank or pattern."""
+"""The words in which a target's optional `gaps` module admits to findings. Lint reports those as warnings."""
 
 from __future__ import annotations
 
@@ -15,16 +15,27 @@ vocabulary(__file__)
 
 
 class Gap(Rule):
-    """Lint reports what a gap covers as a warning, not as an error."""
+    """Types that are legal for an opcode, but that no bank or pattern accepts."""
 
-    def __init__(self, opcodes: Iterable[Opcode], condition: Condition, reason: str) -> None:
+    def __init__(self, opcode: Opcode, condition: Condition, reason: str) -> None:
         super().__init__(reason)
-        self.opcodes = frozenset(opcodes)
+        self.opcode = opcode
         self.condition = condition
 
     def covers(self, query: Query) -> bool:
-        return query.opcode in self.opcodes and self.condition.holds(query)
+        return query.opcode is self.opcode and self.condition.holds(query)
 
 
-def gaps_of(target: Target) -> list[Gap]:
+class Joint(Rule):
+    """The patterns that match these operations keep a function's values only together, so none does on its own."""
+
+    def __init__(self, operations: Iterable[str], reason: str) -> None:
+        super().__init__(reason)
+        self.operations = frozenset(operations)
+
+    def covers(self, operations: Iterable[Opcode]) -> bool:
+        return any(operation.name in self.operations for operation in operations)
+
+
+def admissions_of(target: Target) -> list[Gap | Joint]:
     return target.table("gaps", list) if find_spec(f"{target.package}.gaps") else []

@@ -21,10 +21,10 @@ from ..mir.opcode import CALLS_INTRINSIC, LOADS, STORES, Opcode
 from ..mir.operands import FLOAT_PREDICATES, INT_PREDICATES, Predicate
 from ..mir.types import NO_TYPE, S32, S64, Type, scalar
 from ..select.engine import run as select
-from .building import Built, Unbuildable
+from .building import Built
 from .fillings import Filling
 from .findings import BROKEN, GAP, HIDDEN, MISFIT, UNSELECTABLE, WRONG, Finding, listed
-from .gaps import gaps_of
+from .gaps import Gap, admissions_of
 from .probes import all_types, allows, part_count, usual_types
 from .running import difference, evidence, judge, listing, objection
 from .sketch import Sketch
@@ -37,7 +37,7 @@ class LegalityChecker:
         self.target = target
         self._sampling = sampling
         self._legality = target.table("legality", Legality)
-        self._gaps = gaps_of(target)
+        self._gaps = [each for each in admissions_of(target) if isinstance(each, Gap)]
         chained = [opcode for opcode in target.opcodes if self._legality.chain(opcode)]
         self.opcodes = [opcode for opcode in chained if not opcode.has(CALLS_INTRINSIC)]
 
@@ -75,11 +75,11 @@ class LegalityChecker:
                 subject = f"{query}{f' ({predicate.name})' if predicate else ''}"
                 try:
                     findings += self._run(rule, query, predicate, subject)
-                except (Unbuildable, Unsupported):
-                    continue
+                except Unsupported:
+                    continue  # A missing meaning has a finding of its own.
                 except Error:
                     gap = next((each for each in self._gaps if each.covers(query)), None)
-                    kind, reason = (GAP, f": {gap}") if gap else (UNSELECTABLE, "")
+                    kind, reason = (GAP, f": {gap.name}") if gap else (UNSELECTABLE, "")
                     refused.setdefault((kind, rule.source, reason), []).append(subject.removeprefix(f"{opcode} "))
                 except Exception as failure:
                     findings.append(Finding(BROKEN, rule.source, f"{subject}: {type(failure).__name__}: {failure}"))

@@ -50,7 +50,7 @@ class Report:
         shares = ", ".join(f"{count / max(1, total):.0%} {basis}" for basis, count in self.meanings.items())
         return "\n".join(
             [
-                f"{self.target}: {self.errors} errors, {len(self.findings) - self.errors} known gaps",
+                f"{self.target}: {self.errors} errors, {len(self.findings) - self.errors} warnings",
                 f"  patterns run: {self.patterns_run:,} of {self.patterns:,}; {len(self.unobserved)} observe nothing",
                 f"  intrinsics with a pattern: {covered:,} of {self.intrinsics:,}",
                 f"  meanings: {total:,}; {shares}",
@@ -59,7 +59,7 @@ class Report:
 
 
 class Linter:
-    """`only` keeps the patterns whose name or `file:line` it matches, and the other checks of the opcodes it matches."""
+    """`only` keeps the checks of the patterns and opcodes whose name or `file:line` it matches."""
 
     def __init__(self, target: Target, sampling: Sampling, only: re.Pattern[str] | None = None) -> None:
         self._target = target

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -27,7 +26,8 @@ from ..select.translation import Translator
 from ..verify.operands import WORD_BITS
 from .building import Built
 from .fillings import Filler, Filling, numbers_for
-from .findings import AMBIGUOUS, BROKEN, HIDDEN, MISFIT, UNMATCHED, WRONG, Finding
+from .findings import AMBIGUOUS, BROKEN, HIDDEN, JOINT, MISFIT, UNMATCHED, WRONG, Finding
+from .gaps import Joint, admissions_of
 from .running import difference, evidence, judge, listing, objection
 from .sketch import Sketch
 
@@ -70,9 +70,10 @@ class PatternChecker:
         self.broken_roots: set[str] = set()
         self._sampling = sampling
         self._filler = Filler(target)
+        self._joints = [each for each in admissions_of(target) if isinstance(each, Joint)]
         self._by_root: dict[Opcode, list[Entry]] = {}
         table = target.table("patterns", PatternTable)
-        self._match = Match(Instr(COPY, [], 0), table.classes, {})
+        self._match = Match(Instr(COPY, [], 0), table.classes, Context(target))
         for pattern in table.all_patterns():
             try:
                 rows = Translator(pattern, table).rows()
@@ -95,7 +96,7 @@ class PatternChecker:
 
     def _check(self, entry: Entry) -> Outcome:
         rivals = self._rivals(entry)
-        refusals: Counter[str] = Counter()
+        refusals: list[str] = []
         winners: dict[Entry, Built] = {}
         for filling, built in self._matched(entry, refusals):
             winner = self._first_to_match(rivals, built)
@@ -116,13 +117,13 @@ class PatternChecker:
         present = entry.operations | {COPY, G_CONSTANT}
         return [each for each in family[: family.index(entry)] if each.operations <= present]
 
-    def _matched(self, entry: Entry, refusals: Counter[str]) -> Iterator[tuple[Filling, Built]]:
+    def _matched(self, entry: Entry, refusals: list[str]) -> Iterator[tuple[Filling, Built]]:
         """Valid functions that the pattern matches."""
         for likely in (True, False):
             for filling in islice(self._filler.fillings(entry.sketch, likely), _MOST_ATTEMPTS):
                 built = Built(entry.sketch, filling, self.target)
                 if refusal := self._refusal(entry, built):
-                    refusals[refusal] += 1
+                    refusals.append(refusal)
                 else:
                     yield filling, built
 
@@ -183,6 +184,8 @@ class PatternChecker:
         except Unsupported:
             return Outcome([], UNSUPPORTED)
         if verdict.verdict == DIFFERS:
+            if joint := next((each for each in self._joints if each.covers(entry.operations)), None):
+                return Outcome([_finding(JOINT, entry, f"is right only with others: {joint.name}")], DIFFERS)
             notes = evidence(verdict, source.function, selected.function)
             return Outcome([_finding(WRONG, entry, f"changes {difference(verdict)}", *notes)], DIFFERS)
         return Outcome([], EQUAL if verdict.defined else VACUOUS)

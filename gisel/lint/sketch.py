@@ -107,7 +107,6 @@ class Sketch:
         operation = matcher.operation
         inputs = [self._hole(each, slot_at(operation.inputs, at)) for at, each in enumerate(matcher.inputs)]
         results = [self._hole(each, slot_at(operation.results, at)) for at, each in enumerate(matcher.results)]
-        # An intrinsic's pattern may leave trailing operands unnamed.
         inputs += [self._new(slot) for slot in operation.inputs[len(inputs) :] if matcher.takes_rest]
         return self._add(Node(operation, results, inputs))
 
