@@ -8,14 +8,14 @@ import attrs
 
 HIDDEN, AMBIGUOUS, MISFIT, MEANINGLESS = "hidden", "ambiguous", "misfit", "meaningless"
 UNMATCHED, BROKEN, WRONG, UNSELECTABLE = "unmatched", "broken", "wrong", "unselectable"
-GAP, JOINT = _ADMITTED = ("gap", "joint")
+GAP = "gap"
 
 _MOST_NAMED = 8
 
 
 @attrs.frozen
 class Finding:
-    """`source` is a rule's `file:line`. What the target admits to is no error."""
+    """`source` is a rule's `file:line`. A `GAP` is one that the target admits to, and so no error."""
 
     kind: str
     source: str
@@ -24,7 +24,7 @@ class Finding:
 
     @property
     def severity(self) -> str:
-        return "warning" if self.kind in _ADMITTED else "error"
+        return "warning" if self.kind == GAP else "error"
 
     def __str__(self) -> str:
         notes = [f"  {line}" for note in self.notes for line in note.splitlines()]

@@ -1,8 +1,7 @@
-"""The words in which a target's optional `gaps` module admits to findings. Lint reports those as warnings."""
+"""The word in which a target's optional `gaps` module admits to findings. Lint reports those as warnings."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from importlib.util import find_spec
 
 from ..describe.rule import Rule, vocabulary
@@ -26,16 +25,5 @@ class Gap(Rule):
         return query.opcode is self.opcode and self.condition.holds(query)
 
 
-class Joint(Rule):
-    """The patterns that match these operations keep a function's values only together, so none does on its own."""
-
-    def __init__(self, operations: Iterable[str], reason: str) -> None:
-        super().__init__(reason)
-        self.operations = frozenset(operations)
-
-    def covers(self, operations: Iterable[Opcode]) -> bool:
-        return any(operation.name in self.operations for operation in operations)
-
-
-def admissions_of(target: Target) -> list[Gap | Joint]:
+def gaps_of(target: Target) -> list[Gap]:
     return target.table("gaps", list) if find_spec(f"{target.package}.gaps") else []

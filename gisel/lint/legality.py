@@ -24,7 +24,7 @@ from ..select.engine import run as select
 from .building import Built
 from .fillings import Filling
 from .findings import BROKEN, GAP, HIDDEN, MISFIT, UNSELECTABLE, WRONG, Finding, listed
-from .gaps import Gap, admissions_of
+from .gaps import gaps_of
 from .probes import all_types, allows, part_count, usual_types
 from .running import difference, evidence, judge, listing, objection
 from .sketch import Sketch
@@ -37,7 +37,7 @@ class LegalityChecker:
         self.target = target
         self._sampling = sampling
         self._legality = target.table("legality", Legality)
-        self._gaps = [each for each in admissions_of(target) if isinstance(each, Gap)]
+        self._gaps = gaps_of(target)
         chained = [opcode for opcode in target.opcodes if self._legality.chain(opcode)]
         self.opcodes = [opcode for opcode in chained if not opcode.has(CALLS_INTRINSIC)]
 

@@ -26,8 +26,7 @@ from ..select.translation import Translator
 from ..verify.operands import WORD_BITS
 from .building import Built
 from .fillings import Filler, Filling, numbers_for
-from .findings import AMBIGUOUS, BROKEN, HIDDEN, JOINT, MISFIT, UNMATCHED, WRONG, Finding
-from .gaps import Joint, admissions_of
+from .findings import AMBIGUOUS, BROKEN, HIDDEN, MISFIT, UNMATCHED, WRONG, Finding
 from .running import difference, evidence, judge, listing, objection
 from .sketch import Sketch
 
@@ -70,7 +69,6 @@ class PatternChecker:
         self.broken_roots: set[str] = set()
         self._sampling = sampling
         self._filler = Filler(target)
-        self._joints = [each for each in admissions_of(target) if isinstance(each, Joint)]
         self._by_root: dict[Opcode, list[Entry]] = {}
         table = target.table("patterns", PatternTable)
         self._match = Match(Instr(COPY, [], 0), table.classes, Context(target))
@@ -184,8 +182,6 @@ class PatternChecker:
         except Unsupported:
             return Outcome([], UNSUPPORTED)
         if verdict.verdict == DIFFERS:
-            if joint := next((each for each in self._joints if each.covers(entry.operations)), None):
-                return Outcome([_finding(JOINT, entry, f"is right only with others: {joint.name}")], DIFFERS)
             notes = evidence(verdict, source.function, selected.function)
             return Outcome([_finding(WRONG, entry, f"changes {difference(verdict)}", *notes)], DIFFERS)
         return Outcome([], EQUAL if verdict.defined else VACUOUS)

@@ -29,11 +29,11 @@ body: |
 
 
 @pytest.mark.parametrize("core", ["aie2p", "aie2ps"])
-@pytest.mark.parametrize("turns", ["COPY $r1", "G_CONSTANT i32 1", "G_CONSTANT i32 1030"])
+@pytest.mark.parametrize("turns", ["G_CTPOP %given", "G_CONSTANT i32 1", "G_CONSTANT i32 1030"])
 def test_a_counted_loop_makes_as_many_turns_after_selection(core, turns, tmp_path, capsys):
     path = tmp_path / "loop.mir"
     path.write_text(LOOP.format(turns=turns))
-    steps = 40 if turns.startswith("COPY") else 1100
+    steps = 40 if turns.startswith("G_CTPOP") else 1100
     flags = [f"-mtriple={core}", "-start-before=regbankselect", "--samples=32", f"--max-steps={steps}", "--json"]
     main(["check", *flags, str(path)])
     assert json.loads(capsys.readouterr().out)["verdict"] == "equal"

@@ -15,7 +15,7 @@ from gisel.describe.opcodes import opcode
 from gisel.generic import opcodes as g
 from gisel.legalize.conditions import is_scalar, size_is
 from gisel.legalize.rules import Legality
-from gisel.lint.gaps import Gap, Joint
+from gisel.lint.gaps import Gap
 from gisel.lint.linter import Linter
 from gisel.mir.operands import INT_PREDICATES
 from gisel.mir.types import S16, S32, S64, vector
@@ -198,10 +198,10 @@ def test_a_legal_type_that_a_loose_pattern_gets_wrong(bench):
 
 def test_what_the_target_admits_to_is_a_warning(bench):
     bench.legality(g.G_MUL).legal_for(S16, S64)
-    bench.gaps += [Gap(g.G_MUL, size_is(64), "too wide"), Joint(["G_SUB"], "a bias")]
-    report = bench.lint(pattern(g.G_SUB(a, b), op.SUB(b, a), on=WORD))
+    bench.gaps += [Gap(g.G_MUL, size_is(64), "too wide")]
+    report = bench.lint()
     found = {(finding.kind, finding.severity) for finding in report.findings}
-    assert found == {("gap", "warning"), ("joint", "warning"), ("unselectable", "error")}
+    assert found == {("gap", "warning"), ("unselectable", "error")}
     assert report.errors == 1
 
 
