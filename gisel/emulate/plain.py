@@ -68,9 +68,9 @@ class _GarbageWorld:
         return scrambled(hashes[:, None] + np.arange(LINE // 8, dtype=np.uint64)).view(np.uint8)
 
 
-def parameters(function: Function, semantics: Semantics) -> list[PhysReg]:
+def parameters(function: Function) -> list[PhysReg]:
     """The entry block's live-ins. Where it lists none, the registers that it reads before it writes them."""
-    entry, registers = function.blocks[0], semantics.target.registers
+    entry = function.blocks[0]
     found = dict.fromkeys(entry.live_ins)
     written: set[PhysReg] = set()
     for instr in () if found else entry.instructions():
@@ -118,7 +118,7 @@ class Runner:
 
     def _pass(self, machine: Machine, rows: Array, arguments: Sequence[Argument]) -> dict[int, tuple[Array, Array]]:
         """Returns the address and the array of each buffer."""
-        registers = parameters(self.function, machine.semantics)
+        registers = parameters(self.function)
         if len(arguments) != len(registers):
             names = f" ({', '.join(map(repr, registers))})" if registers else ""
             raise self.function.error(

@@ -10,7 +10,7 @@ from ..machine import Ending
 from ..meanings import Meaning, documented
 from ..step import ALWAYS, Step
 from ..values import Value, computed, constant
-from .integers import add, multiply, subtract, truth
+from .integers import add, multiply, truth
 
 
 def meanings(target: Target) -> Iterator[Meaning]:
@@ -19,9 +19,7 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("G_BRJT", jump_by_table)
     yield documented("G_TRAP G_DEBUGTRAP G_UBSANTRAP", abort)
     yield documented("llvm.assume", lambda x, condition: x.fault(condition.data == 0, "assumes what is false"))
-    yield documented("llvm.start.loop.iterations", lambda x, count: count)
     yield documented("llvm.test.start.loop.iterations", lambda x, count: (count, computed(count.data != 0, 1, count)))
-    yield documented("llvm.loop.decrement.reg", subtract)
 
 
 def branch(x: Step, condition: Value, address: Value, on_zero: bool = False) -> None:

@@ -34,4 +34,4 @@ def patterns(target: Target) -> Iterator[Pattern]:
     for access, size, name in ACCESSES:
         operands = (value, ptr) if access == "STORE" else (ptr,)
         selected = op[name.format(dims="", mode="_idx_imm")]
-        yield pattern(op[f"G_{access}"](*operands), selected(*operands, 0), on=SCALAR, where=size, keeps_status=True)
+        yield pattern(op[f"G_{access}"](*operands), selected(*operands, 0), on=SCALAR, where=size)

@@ -8,13 +8,14 @@ from gisel.emulate.generic.integers import add, subtract
 from gisel.emulate.layout import aligned
 from gisel.emulate.meanings import Behaviour, Meaning, documented, inferred
 from gisel.emulate.step import Step
-from gisel.emulate.values import Value, computed, constant
+from gisel.emulate.values import Value, computed, constant, undefined
 
 from .names import named
 
 STACK_ALIGNMENT = 64
 _PEANO = "Peano's lowering of branches and calls"
 _LOOPS = "Peano's hardware-loop passes"
+_COUNTING = {"llvm.start.loop.iterations", "llvm.loop.decrement.reg"}
 _NOTHING = "NOP NOPA NOPB NOPS NOPX NOPM NOPXM NOPV DelayedSchedBarrier CYCLE_SEPARATOR SCHED_BARRIER .sched.barrier"
 
 
@@ -36,9 +37,23 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield inferred("PseudoLoopEnd", lambda x, last, start: branch(x, _count_down(x), start), _LOOPS)
     for bound in ("ls", "le"):
         yield inferred(named(target, rf".*_cg_{bound}_(abs|rel)"), _setting(bound), _LOOPS)
+    yield documented("llvm.start.loop.iterations", _in_a_counted_loop)
+    yield documented("llvm.loop.decrement.reg", lambda x, count, step: _in_a_counted_loop(x, subtract(x, count, step)))
     yield documented("llvm.set.loop.iterations", lambda x, count: x.write("lc", count.extended(32)))
     yield documented("llvm.test.set.loop.iterations", _start_unless_zero)
     yield documented("llvm.loop.decrement", lambda x, step: computed(_count_down(x, step).data != 0, x.bits(), step))
+
+
+def _in_a_counted_loop(x: Step, count: Value) -> Value:
+    """Selected code keeps the count one lower, so it has a value only where a start and a decrement share it."""
+    linked, unvisited = {x.instr}, [x.instr]
+    while unvisited:
+        instr = unvisited.pop()
+        for other in (*(source.definition for source in instr.sources), *instr.reg(0).users):
+            if other is not None and other not in linked and other.operation.own_name in (*_COUNTING, "G_PHI", "COPY"):
+                linked.add(other)
+                unvisited.append(other)
+    return count if {instr.operation.own_name for instr in linked} >= _COUNTING else undefined(count.bits)
 
 
 def _setting(bound: str) -> Behaviour:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gisel.describe.target import Target
+from gisel.emulate.arrays import Array
 from gisel.emulate.generic import memory as generic
 from gisel.emulate.meanings import Behaviour, Meaning, documented, inferred
 from gisel.emulate.step import Step
@@ -20,7 +21,7 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield inferred(".add.2d .add.3d", stepped_by_operands, STEPPING)
     for kind, signed in (("", None), ("ZEXT", False), ("SEXT", True)):
         yield from _generic_loads(kind, signed)
-    yield documented("G_AIE_OFFSET_STORE", lambda x, value, *address: generic.store(x, value, moved(x, *address)))
+    yield documented("G_AIE_OFFSET_STORE", lambda x, value, *address: _generic_store(x, value, moved(x, *address)))
     yield from _post_incrementing("STORE", _store_and_step)
     for size in (8, 16):
         for letter, signed in (("s", True), ("u", False)):
@@ -38,16 +39,32 @@ def accesses(target: Target, pattern: str, access: Behaviour) -> Iterator[Meanin
         yield inferred(name, behaviour, STEPPING) if is_stepping else documented(name, behaviour, _PATTERNS)
 
 
+def _is_misaligned(x: Step, address: Value) -> Array:
+    """A `G_AIE_*` access stands for one instruction, which needs its natural alignment whatever the operand states."""
+    size = max((-(-access.type.bits // 8) for access in x.instr.memory), default=1)
+    misaligned: Array = address.data % min(1 << max(size - 1, 0).bit_length(), 64) != 0
+    return misaligned
+
+
+def _generic_load(x: Step, address: Value, signed: bool | None) -> Value:
+    return generic.load(x, address, signed).undefined_where(_is_misaligned(x, address))
+
+
+def _generic_store(x: Step, value: Value, address: Value) -> None:
+    x.fault(_is_misaligned(x, address), "stores below its natural alignment")
+    generic.store(x, value, address)
+
+
 def _generic_loads(kind: str, signed: bool | None) -> Iterator[Meaning]:
     def load_and_step(x: Step, base: Value, *step: Value) -> list[Value]:
-        return [generic.load(x, base, signed), *stepped_by_operands(x, base, *step)]
+        return [_generic_load(x, base, signed), *stepped_by_operands(x, base, *step)]
 
-    yield documented(f"G_AIE_OFFSET_{kind}LOAD", lambda x, *address: generic.load(x, moved(x, *address), signed))
+    yield documented(f"G_AIE_OFFSET_{kind}LOAD", lambda x, *address: _generic_load(x, moved(x, *address), signed))
     yield from _post_incrementing(f"{kind}LOAD", load_and_step)
 
 
 def _store_and_step(x: Step, value: Value, base: Value, *step: Value) -> list[Value]:
-    generic.store(x, value, base)
+    _generic_store(x, value, base)
     return stepped_by_operands(x, base, *step)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gisel.describe.target import Target
-from gisel.select.patterns import Pattern, intrinsic, op, pattern
+from gisel.select.patterns import Pattern, cls, intrinsic, join, op, part, pattern
 
 from ...aie.patterns.control_registers import numbered
 from ...aie.patterns.conversions import Conversion, float_conversions, shift, src
@@ -25,5 +25,9 @@ def patterns(target: Target) -> Iterator[Pattern]:
         narrowing = Conversion(f"v32accfloat.to.v32{format}", f"VCONV_{element}_fp32", 256, (shift,))
         yield from narrowing.storing(f"VST{{dims}}_CONV_{element}_fp32{{mode}}")
         yield from narrowing.plain()
+    narrowed = op.VCONV_fp16_fp32_mv_x_srs_fp16(join(cls.ACC1024, sub_512_acc_lo=src))
+    yield pattern(intrinsic["v16accfloat.to.v16float16"](src), part(narrowed, "sub_256_lo").gives(cls.mWla))
+    widened = op.VCONV_fp32_fp16_mv(join(cls.VEC512, sub_256_lo=src(cls.mWla)))
+    yield pattern(intrinsic["v16float16.to.v16accfloat"](src), part(widened, "sub_512_acc_lo"))
     yield pattern(intrinsic["exp2.bf20"](src), op.VEXP2_fp32(src))
     yield from numbered(NUMBERED_REGISTERS)
