@@ -57,10 +57,12 @@ class Form:
                 form = form.child(operand.reg.type if isinstance(operand, RegRef) else None)
         return form
 
-    def fill(self, instr: Instr, rules: BankRules, values: Values) -> None:
+    def fill(self, instr: Instr, rules: BankRules, values: Values, disabled: frozenset[object]) -> None:
         name = instr.operation.name
-        self.alternatives = _choices(rules.alternatives.get(name, []), instr, rules, values)
-        self.defaults = _choices([*rules.mappings.get(name, []), rules.usual], instr, rules, values)
+        alternatives = [each for each in rules.alternatives.get(name, []) if each.name not in disabled]
+        mappings = [each for each in rules.mappings.get(name, []) if each.name not in disabled]
+        self.alternatives = _choices(alternatives, instr, rules, values)
+        self.defaults = _choices([*mappings, rules.usual], instr, rules, values)
 
     def default_for(self, instr: Instr, values: Values) -> Choice:
         for choice in self.defaults:

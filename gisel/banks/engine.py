@@ -40,7 +40,8 @@ class _Selector:
     def __init__(self, function: Function, context: Context) -> None:
         self.function = function
         self.rules: BankRules = context.target.table("banks", BankRules)
-        self.forms = _FORMS.child(self.rules)
+        self.disabled = frozenset(context.disabled_rules)
+        self.forms = _FORMS.child(self.rules).child(self.disabled)
         self.values = Values(function, context.target.registers)
         self.inserter = Inserter(function)
         self.is_greedy = bool(context.options.get("regbankselect-greedy"))
@@ -52,7 +53,7 @@ class _Selector:
             return
         form = self.forms.find(instr)
         if not form.defaults:
-            form.fill(instr, self.rules, self.values)
+            form.fill(instr, self.rules, self.values, self.disabled)
         choice = form.default_for(instr, self.values)
         if is_move:
             self._map_move(instr, choice)

@@ -83,7 +83,7 @@ def _leads(instr: Instr, offset: int, is_address: bool, follows_offset: bool) ->
             offset += _constant_in(instr, index)
         if reg is not None and name not in ("value", "src" if instr.memory else ""):
             inputs[reg] = name
-    carries = len(inputs) == 1
+    carries = len(inputs) == 1 and instr.operation is instr.opcode
     return [
         (reg, offset, is_address) if carries or reg.type.is_pointer or name in ("ptr", "base") else (reg, 0, False)
         for reg, name in inputs.items()

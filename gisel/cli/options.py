@@ -91,6 +91,10 @@ def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
     options = {flag.name: arguments.values[flag.name] for flag in PASS_FLAGS if flag.name in arguments.values}
     context = Context(target, arguments.number("O", 2), options)
     passes = _chosen_passes(arguments, context)
+    if context.disabled_rules:
+        from ..rule_names import require_known
+
+        require_known(arguments.items("gisel-disable-rule"), target)
 
     def printed(flag: str) -> list[Pass]:
         return passes if arguments.switch(f"{flag}-all") else named_passes(arguments.items(flag), target)

@@ -10,6 +10,8 @@ import sys
 
 _FRAMEWORK = os.path.dirname(os.path.dirname(__file__))
 _vocabulary_files = {__file__}
+RULE_NAMES: set[str] = set()
+"""Those of the rules made so far."""
 
 
 def vocabulary(path: str) -> None:
@@ -20,8 +22,11 @@ def vocabulary(path: str) -> None:
 class Rule:
     def __init__(self, name: str) -> None:
         self.name = name
+        RULE_NAMES.add(name)
         frame = sys._getframe(1)
-        while frame.f_code.co_filename in _vocabulary_files and frame.f_back is not None:
+        while frame.f_back is not None and (
+            frame.f_code.co_filename in _vocabulary_files or frame.f_code.co_name == "__init__"
+        ):
             frame = frame.f_back
         self.file = frame.f_code.co_filename
         self.line = frame.f_lineno

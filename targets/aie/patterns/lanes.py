@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gisel.generic import opcodes as g
-from gisel.mir.types import S32
+from gisel.mir.types import S32, S64
 from gisel.select.patterns import Folded, Pattern, Var, bank, cls, const, intrinsic, op, part, pattern, variables, width
 
 from .. import generic as aie
@@ -21,15 +21,13 @@ a, b, index, value, mode, step, shift = variables("a b index value mode step shi
 VECTOR = (width(512), bank.vec)
 INDICES = (("imm", const(index)), ("r", index))
 _EXTRACTS = (aie.G_AIE_ZEXT_EXTRACT_VECTOR_ELT, aie.G_AIE_SEXT_EXTRACT_VECTOR_ELT)
-_DEINTERLEAVE = {8: 0, 16: 2, 32: 4}
-"""The shuffle modes that take every other lane of so many bits."""
+_SHORT_VECTORS = {bits: {full_vector(lane, bits) for lane in (8, 16, 32) if lane < bits} for bits in (32, 64)}
 
 
 def patterns(target: Target) -> Iterator[Pattern]:
     yield from _extracted_broadcasts()
     yield from _lane_access()
     yield from _shuffles()
-    yield from _truncations()
 
 
 def _extracted_broadcasts() -> Iterator[Pattern]:
@@ -41,7 +39,7 @@ def _extracted_broadcasts() -> Iterator[Pattern]:
                     aie.G_AIE_BROADCAST_VECTOR(extract(a(lanes, bank.vec), at)), selected, on=(lanes, bank.vec)
                 )
         for bits in (32, 64):
-            piece = aie.G_AIE_EXTRACT_SUBVECTOR(a(*VECTOR), at).gives(value(width(bits)))
+            piece = aie.G_AIE_EXTRACT_SUBVECTOR(a(*VECTOR), at).gives(value(_SHORT_VECTORS[bits]))
             selected = op[f"VEXTBCST_{bits}_vec_extract_broadcast_{form}"](a, index)
             yield pattern(aie.G_AIE_BROADCAST_VECTOR(piece), selected, on=VECTOR)
         selected = op[f"VEXTBCST_128_vec_extract_broadcast_{form}"](a, index)
@@ -64,13 +62,16 @@ def _lane_access() -> Iterator[Pattern]:
         yield pattern(aie.G_AIE_ADD_VECTOR_ELT_HI(a, value), op[f"VPUSH_hi_{bits}"](a, value), on=lanes)
         shuffled = op[f"VBCSTSHFL_{bits}_vec_broadcast_shuffle_x"](value, mode)
         yield pattern(intrinsic[f"vbcst.shuffle{bits}"](value, mode), shuffled)
-        if bits < 64:
-            yield pattern(aie.G_AIE_BROADCAST_VECTOR(value(S32)), op[f"VBCST_{bits}"](value), on=lanes)
+        yield pattern(
+            aie.G_AIE_BROADCAST_VECTOR(value(S64 if bits == 64 else S32)), op[f"VBCST_{bits}"](value), on=lanes
+        )
         if bits >= 32:
             yield pattern(intrinsic[f"vinsert{bits}.bf512"](a, index, value), inserted)
             yield pattern(intrinsic[f"vbroadcast{bits}.bf512"](value), op[f"VBCST_{bits}"](value))
     for bits in (32, 64):
-        yield pattern(aie.G_AIE_BROADCAST_VECTOR(value(width(bits))), op[f"VBCST_{bits}"](value), on=width(512))
+        yield pattern(
+            aie.G_AIE_BROADCAST_VECTOR(value(_SHORT_VECTORS[bits])), op[f"VBCST_{bits}"](value), on=width(512)
+        )
 
 
 def _shuffles() -> Iterator[Pattern]:
@@ -90,7 +91,7 @@ def _shuffles() -> Iterator[Pattern]:
     for shuffle in (intrinsic.vshuffle(a, b, mode), aie.G_AIE_SHUFFLE_VECTOR(a, b, mode)):
         yield pattern(shuffle, op.VSHUFFLE_vec_shuffle_x(a, b, mode), on=width(512))
 
-    repeated = aie.G_AIE_BROADCAST_VECTOR(value(width(64)))
+    repeated = aie.G_AIE_BROADCAST_VECTOR(value(full_vector(32, 64)))
     yield pattern(intrinsic["vshift.I512.I512"](a, repeated, 0, 8), op.VPUSH_hi_64(a, value))
     for shifted in (intrinsic["vshift.I512.I512"], intrinsic["vshift.bf512.bf512"]):
         yield pattern(shifted(a, b, 0, shift), op.VSHIFT(a, b, shift))
@@ -98,28 +99,29 @@ def _shuffles() -> Iterator[Pattern]:
     yield pattern(aie.G_AIE_VSHIFT_RIGHT(a, b, shift), op.VSHIFT(a, b, shift), on=width(512))
 
 
-def _halved(bits: int, shuffle: Name, name: str) -> tuple[Term, ...]:
-    """Steps that leave in `name` every other lane of `bits` bits of a 1024-bit vector."""
+def _halved(deinterleave: int, shuffle: Name, name: str) -> tuple[Term, ...]:
+    """Steps that leave in `name` every other lane of a 1024-bit vector."""
     number, low, high = (Var(f"{name} {role}") for role in ("mode", "low", "high"))
     return (
-        op.MOV_RLC_imm11_pseudo(_DEINTERLEAVE[bits]).gives(number),
+        op.MOV_RLC_imm11_pseudo(deinterleave).gives(number),
         part(a(cls.VEC1024), "sub_512_hi").gives(high),
         part(a(cls.VEC1024), "sub_512_lo").gives(low),
         shuffle(low, high, number).gives(Var(name)(cls.VEC512) if name else None),
     )
 
 
-def _truncations() -> Iterator[Pattern]:
+def truncations(modes: dict[int, int]) -> Iterator[Pattern]:
+    """`modes` numbers the shuffles that take every other lane of so many bits."""
     to_vector = op.VSHUFFLE_vec_shuffle_x
-    for bits, number in _DEINTERLEAVE.items():
+    for bits, number in modes.items():
         for home, shuffle in ((bank.vec, to_vector), (bank.acc, op.VSHUFFLE_vec_shuffle_bm)):
             source = g.G_TRUNC(a(full_vector(2 * bits, 1024)))
-            yield pattern(source, *_halved(bits, shuffle, ""), on=(full_vector(bits), home))
+            yield pattern(source, *_halved(number, shuffle, ""), on=(full_vector(bits), home))
         setup, narrow = op.MOV_RLC_imm11_pseudo(number).gives(mode), full_vector(bits, 256)
         narrowed = part(to_vector(a, a, mode), "sub_256_lo").gives(cls.eWL)
         yield pattern(g.G_TRUNC(a(full_vector(2 * bits))), setup, narrowed, on=narrow)
         if bits < 32:
             # Peano computes the first half twice, and leaves the repeat to a later pass.
-            first = (*_halved(2 * bits, to_vector, "b"), *_halved(2 * bits, to_vector, "value"))
+            first = (*_halved(modes[2 * bits], to_vector, "b"), *_halved(modes[2 * bits], to_vector, "value"))
             narrowed = part(to_vector(value, b, mode), "sub_256_lo").gives(cls.eWL)
             yield pattern(g.G_TRUNC(a(full_vector(4 * bits, 1024))), setup, *first, narrowed, on=narrow)

@@ -27,7 +27,7 @@ def counted_branches() -> Iterator[Pattern]:
         op.LoopJNZ(remaining, address),
         keeps_status=True,
     )
-    again = Folded(intrinsic["llvm.loop.decrement"](count), through=[g.COPY, g.G_ASSERT_ZEXT], unordered=True)
+    again = Folded(intrinsic["llvm.loop.decrement"](known(1)), through=[g.COPY, g.G_ASSERT_ZEXT], unordered=True)
     yield pattern(g.G_BRCOND(again, block), op.PseudoLoopEnd(Label(".L_LEnd"), block))
 
 

@@ -86,6 +86,7 @@ def _casts() -> Iterator[Pattern]:
     for move in (g.COPY, g.G_PTRTOINT):
         yield pattern(g.G_ZEXT(Folded(move(b(ADDRESS, _ADDRESS_BANKS)), name=a)), g.COPY(a), on=S32)
     yield pattern(g.G_ZEXT(a(ADDRESS)), op.AND(a, op.MOVXM(0xFFFFF)), on=S32)
+    yield pattern(g.G_ZEXT(a(S16)), op.EXTEND_u16(a), on=WORD)
     yield pattern(g.G_TRUNC(a(S64)), part(a, "sub_l_even"))
     yield pattern(g.G_TRUNC(a({S32, scalar(20), S16, S8})), g.COPY(a))
     yield pattern(g.G_SEXT_INREG(a, 8), op.EXTEND_s8(a), on=WORD)

@@ -59,7 +59,8 @@ def _logic() -> Iterator[Pattern]:
 
 def _compares(bits: int) -> Iterator[Pattern]:
     def inverted(compare: Term) -> Term:
-        ones = op.MOV_RLC_imm11_pseudo(-1)
+        # The legalizer counts on the bits past the last lane being zero.
+        ones = op.MOVXM(0xFFFF) if bits == 32 else op.MOV_RLC_imm11_pseudo(-1)
         if bits > 8:
             return op.XOR(compare, ones)
         return join(cls.eL, **{half: op.XOR(part(compare, half), ones) for half in ("sub_l_even", "sub_l_odd")})

@@ -25,7 +25,7 @@ _MODULES = (
 _MODES = ("idx", "idx_imm", "pstm_nrm", "pstm_nrm_imm")
 _SPELLINGS = {
     "MOV_control": "MOVX_mvx_cr_imm",
-    "MOV_status": "MOV_scalar_imm11_pseudo",
+    "MOV_status": "MOV_alu_mv_mv_mv_sc_cg",
     "ACC512_half": "ACC512",
     **{f"{name.upper()}_mRx": f"{name.upper()}_nlf_{name}" for name in ("inv", "invsqrt", "sqrt")},
     "eWL": "mWla",

@@ -7,11 +7,13 @@ from gisel.select.patterns import Pattern, cls, intrinsic, join, op, part, patte
 
 from ...aie.patterns.control_registers import numbered
 from ...aie.patterns.conversions import Conversion, float_conversions, shift, src
+from ...aie.patterns.lanes import truncations
 from ...aie.patterns.vector_alu import float_compares
 from ..control import NUMBERED_REGISTERS
 
 
 def patterns(target: Target) -> Iterator[Pattern]:
+    yield from truncations({8: 28, 16: 26, 32: 24})
     for format, element in (("bfloat16", "bf16"), ("float16", "fp16"), ("bfloat8", "bf8"), ("float8", "fp8")):
         yield from float_compares(format, element)
     for lanes, form, kind in ((16, "w", "bf16"), (32, "x", "f16")):
