@@ -1,6 +1,6 @@
 """Times the installed gisel beside LLVM's own tools, whole process, and prints the ratios.
 
-Run it from outside the checkout, or the uncompiled source is timed. It needs `llc-22` on the PATH.
+Run it from outside the checkout, or the uncompiled source is timed. It needs `llc-22` and `lli-22` on the PATH.
 """
 
 import argparse
@@ -91,6 +91,23 @@ def compile_speed(folder: Path, triple: str, repeats: int) -> None:
     print(f"a block of 100,000 instructions: {growth:.1f}x the time of one of 10,000")
 
 
+def emulator_speed(folder: Path, repeats: int, size: int = 2000, samples: int = 100_000, trips: int = 2000) -> None:
+    """Both run a chain of 32-bit operations: gisel twice on each sample, and the interpreter in a loop."""
+    chain = [OPERATIONS[index % len(OPERATIONS)] for index in range(size)]
+    lines = ["%0:_(s32) = COPY $r0", "%1:_(s32) = COPY $r1"]
+    lines += [f"%{index + 2}:_(s32) = {operation} %{index + 1}, %{index}" for index, operation in enumerate(chain)]
+    lines += [f"$r0 = COPY %{size + 1}", REGISTERS["aie2p"][3]]
+    mir, ir = folder / "chain.mir", folder / "chain.ll"
+    mir.write_text("---\nname: f\nbody: |\n  bb.0:\n" + "".join(f"    {line}\n" for line in lines))
+    lines = ["br label %loop", "loop:", "%v0 = phi i32 [0, %0], [%next, %loop]", "%v1 = add i32 %v0, 7"]
+    lines += [f"%v{index + 2} = {name[2:].lower()} i32 %v{index + 1}, %v{index}" for index, name in enumerate(chain)]
+    lines += ["%next = add i32 %v0, 1", f"%more = icmp ult i32 %next, {trips}", "br i1 %more, label %loop, label %end"]
+    ir.write_text("define i32 @main() {\n" + "\n".join(lines) + "\nend:\nret i32 0\n}\n")
+    ours = [*GISEL, "check", f"--samples={samples}", str(mir), str(mir)]
+    seconds, _ = ratios(ours, ["lli-22", "-force-interpreter", str(ir)], repeats)
+    print(f"the emulator: {2 * samples / trips / seconds:.0f}x the instructions a second of lli-22's interpreter")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--triple", choices=REGISTERS, default="aie2p")
@@ -98,6 +115,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         compile_speed(Path(folder), arguments.triple, arguments.repeats)
+        emulator_speed(Path(folder), arguments.repeats)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ import re
 import pytest
 from test_command_line import SPLAT, run
 
+from gisel.legalize.artifacts.rules import COMBINES
+
 TEST = """\
 # RUN: llc -mtriple=aie2p -run-pass=legalizer %s -o - | FileCheck %s
 ---
@@ -25,10 +27,12 @@ def test_explain_lists_rules_with_their_lines(capfd):
     status, out, _ = run(capfd, "explain", "-mtriple=aie2p", "G_ADD s64")
     assert status == 0
     assert re.search(r"targets/aie/legality/\w+\.py:\d+", out)
-    assert "ADC" in out
+    assert "G_ICMP->LTU" in out
 
 
-@pytest.mark.parametrize(("query", "cause"), [("G_AD s32", "G_ADD"), ("G_ADD <3 x", "error:"), ("G_ADD", "error:")])
+@pytest.mark.parametrize(
+    ("query", "cause"), [("G_SMINN s32", "G_SMIN'?"), ("G_ADD <3 x", "error:"), ("G_ADD", "error:")]
+)
 def test_explain_refuses_a_bad_query(capfd, query, cause):
     status, _, err = run(capfd, "explain", query)
     assert status == 1
@@ -45,9 +49,8 @@ def test_debug_only_traces_one_pass(capfd):
     assert {step for step, _, _ in applied(capfd, "-debug")} >= {"legalizer", "regbankselect", "instruction-select"}
 
 
-def test_each_artifact_rule_has_its_own_line(capfd):
-    sources = {name: source for _, name, source in applied(capfd, "-debug") if name.startswith("artifact.")}
-    assert len(set(sources.values())) == len(sources) > 1
+def test_each_artifact_rule_has_its_own_line():
+    assert len({rule.source for rule in COMBINES}) == len(COMBINES)
 
 
 @pytest.mark.parametrize("step", ["legalizer", "instruction-select"])

@@ -86,10 +86,10 @@ def _intrinsics(bits: int) -> Iterator[Pattern]:
     ):
         yield pattern(intrinsic[f"{name}{bits}"](*operands), op[f"{selected}{bits}"](*operands))
     for name in ("vabs.gtz", "vge", "vlt", "vmax.lt", "vmin.ge", "vmaxdiff.lt", "vsub.ge", "vsub.lt"):
-        operands = (a,) if name == "vabs.gtz" else (a, b)
+        vectors = (a,) if name == "vabs.gtz" else (a, b)
         for sign in signs("vadd"):
-            step = op[f"{name.upper().replace('.', '_')}_{bits}{sign.suffix}"](*operands)
-            yield pattern(intrinsic[f"{name}{bits}"](*operands, sign.operand), *sign.before, step, *sign.after)
+            step = op[f"{name.upper().replace('.', '_')}_{bits}{sign.suffix}"](*vectors)
+            yield pattern(intrinsic[f"{name}{bits}"](*vectors, sign.operand), *sign.before, step, *sign.after)
 
 
 def float_compares(format: str, element: str) -> Iterator[Pattern]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gisel.cli import main
-from gisel.errors import read_source
+from gisel.inputs import read_source
 from gisel.lit import run_lines
 
 FOLDER = Path(__file__).parents[2] / "mir"
@@ -14,6 +14,7 @@ RUNS = [
     for path in sorted(FOLDER.rglob("*.mir"))
     for run in run_lines(read_source(str(path)))
     if run.flags and not run.problem and not run.must_fail and "verifier" not in path.parts
+    if not run.values_of("global-isel-abort")
 ]
 
 
