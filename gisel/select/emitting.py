@@ -10,7 +10,7 @@ from ..mir.instruction import Instr
 from ..mir.memory import MemoryAccess
 from ..mir.opcode import LOADS, SIDE_EFFECTS, STORES, ImmRange, Opcode
 from ..mir.operands import Imm, IntConst, Operand, Verbatim
-from ..mir.registers import KILLED, Reg, RegClass, RegRef, SubRegIndex, register_in
+from ..mir.registers import DEAD, KILLED, Reg, RegClass, RegRef, SubRegIndex, register_in
 from ..mir.types import NO_TYPE, scalar
 from .matching import UNBOUND, Match
 
@@ -47,6 +47,7 @@ class StepOperand:
         self.range: ImmRange | None = None
         self.label = ""
         self.is_killed = False
+        self.is_dead = False
 
     def value(self, match: Match) -> Operand:
         return self.fixed if self.place < 0 else match.bound[self.place]
@@ -84,6 +85,9 @@ class Step:
                 copies_out.append((results[index], stand_in))
                 results[index] = stand_in
             _settle(results[index], match)
+            result = results[index]
+            if operand.is_dead and isinstance(result, Reg):
+                results[index] = RegRef(result, DEAD)
         for index in self.narrowing_order:
             operand = self.inputs[index]
             stand_in = _constrain(inputs[index], operand, match, inserter)

@@ -106,7 +106,12 @@ class Selector:
             self.tracer.applying(row.pattern, instr)
         self.inserter.before(point)
         self.inserter.line = instr.line
+        above = point.previous
         row.emit(self.match, self.inserter)
+        step = point.previous
+        while point is not instr and step is not None and step is not above:
+            self.match.hoisted.add(step)
+            step = step.previous
         self._erase(instr)
         if any(has_effects(folded) for folded in self.match.folded):
             self._erase_folded()

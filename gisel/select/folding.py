@@ -33,13 +33,19 @@ def can_sink(inner: Instr, root: Instr, matched: list[Instr], is_unordered: bool
     return True
 
 
-def can_hoist(root: Instr, inner: Instr) -> bool:
-    """Whether `root` may be done as early as `inner`."""
+def can_hoist(root: Instr, inner: Instr, hoisted: set[Instr]) -> bool:
+    """Whether `root` may be done as early as `inner`.
+
+    The `hoisted` steps of other patterns are no obstacle: what they write to control registers serves only themselves.
+    """
     crossed = _between(inner, root)
     if crossed is None or root.opcode.traits & TERMINATOR or any(read.definition in crossed for read in root.sources):
         return False
     # As in Peano, nothing rises above an intrinsic that is called only for its effect, such as a lock.
-    return not any(_conflict(root, instr) or (_is_intrinsic(instr) and not instr.result_count) for instr in crossed)
+    return not any(
+        (_conflict(root, instr) and instr not in hoisted) or (_is_intrinsic(instr) and not instr.result_count)
+        for instr in crossed
+    )
 
 
 def _between(first: Instr, last: Instr) -> list[Instr] | None:

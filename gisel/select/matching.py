@@ -32,6 +32,7 @@ class Match:
         self.folded: list[Instr] = []
         self.passed_through: list[Instr] = []
         self.unordered: list[Instr] = []
+        self.hoisted: set[Instr] = set()
         self.progress = 0
         self.refuser: Matcher | None = None
 

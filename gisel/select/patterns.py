@@ -282,6 +282,22 @@ class Narrowing:
         return repr(self.term)
 
 
+class Tree:
+    """A step and those nested in it, emitted as TableGen would.
+
+    Later operands are computed first, results that nothing reads are marked dead, and each `part` and `join` infers
+    the classes of its sub-registers.
+    """
+
+    __slots__ = ("term",)
+
+    def __init__(self, term: Term) -> None:
+        self.term = term
+
+    def __repr__(self) -> str:
+        return repr(self.term)
+
+
 class Pattern(Rule):
     """Replaces what `source` matches by `steps`.
 
@@ -292,7 +308,7 @@ class Pattern(Rule):
     def __init__(
         self,
         source: Term,
-        *steps: Term | Piece | Accessing | Narrowing,
+        *steps: Term | Piece | Accessing | Narrowing | Tree,
         on: object = (),
         where: Condition | Iterable[Condition] = (),
         keeps_status: bool = False,

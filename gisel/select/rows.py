@@ -76,7 +76,7 @@ def _meeting_point(match: Match, hoists: bool) -> Instr | None:
         return match.root
     matched = [match.root, *match.folded, *match.passed_through]
     sinks = all(can_sink(instr, match.root, matched, instr in match.unordered) for instr in effects)
-    if (hoists or not sinks) and len(effects) == 1 and can_hoist(match.root, effects[0]):
+    if (hoists or not sinks) and len(effects) == 1 and can_hoist(match.root, effects[0], match.hoisted):
         return effects[0]
     if sinks:
         return match.root

@@ -23,10 +23,12 @@ from .patterns import (
     Piece,
     Split,
     SubRegister,
+    Tree,
     Var,
     part,
 )
 from .rows import Row
+from .trees import arrange
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +56,10 @@ class Translator:
     def make_steps(self) -> tuple[list[Computation], list[Step]]:
         if not self.steps:
             for written in self.pattern.steps:
-                self._step(written, self.root_results)
+                start = len(self.steps)
+                self._step(written.term if isinstance(written, Tree) else written, self.root_results)
+                if isinstance(written, Tree):
+                    self.steps[start:] = arrange(self.steps[start:], self.table.target.registers)
         return self.computations, self.steps
 
     def _place(self, var: Var) -> int:
@@ -95,7 +100,7 @@ class Translator:
         if isinstance(written, Var):
             return [self._register(written, label)]
         if isinstance(written, int):
-            return [ConstantMatcher(f"{label} is not the constant {written}", -1, (written,), False)]
+            return [ConstantMatcher(f"{label} is not the constant {written}", -1, (written,), True)]
         if isinstance(written, Constant):
             place = -1 if written.var is None else self._place(written.var)
             wants = f"{label} is not a constant" + (f" in {written.allowed}" if written.allowed else "")

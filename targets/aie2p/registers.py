@@ -31,6 +31,8 @@ file.add_classes(
         "mLdaScl mSclSt": "eP eR mDm eE lr",
         "mLdaCg": "eP eR mDm lc",
         "mAguSrc": "mSclMS",
+        # TableGen infers this one. It sorts between eS and its equals, so that those narrow to mSa.
+        "mMvSclDst_and_eSpecial20": "ls lr le sp",
     },
 )
 

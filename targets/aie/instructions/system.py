@@ -67,6 +67,7 @@ def loops(gpr: str, adjustment: str) -> Iterator[Declaration]:
     yield instruction("LoopDec", f"dst:{gpr} = src:{gpr}", defs="srCarry")
     yield instruction("LoopJNZ", "cond:eR target:eP", BRANCH | TERMINATOR)
     yield instruction("LoopStart", f"count:eR adjustment:{adjustment}", SIDE_EFFECTS)
+    yield instruction("PseudoLoopVersionThreshold", "dst:eR = src:simm11", SIDE_EFFECTS)
     yield instruction("PseudoLoopEnd", "last:any target:any", BRANCH | TERMINATOR | SIDE_EFFECTS, uses="ls le")
 
 

@@ -22,6 +22,8 @@ def declarations() -> Iterator[Declaration]:
     yield intrinsic("event", "= number:i32", SIDE_EFFECTS)
     yield intrinsic("done", "=", SIDE_EFFECTS)
     yield intrinsic("sched.barrier", "=", SIDE_EFFECTS)
+    # Inferred from how Peano selects it: a constant that must be neither merged nor dropped, as a later pass sets it.
+    yield intrinsic("loop.version.threshold", "threshold:i32 = initial:imm", SIDE_EFFECTS)
     yield intrinsic("get.coreid", "id:i32 =")
     for kind in ("ctrl", "status"):
         yield intrinsic(f"get.{kind}.reg", "value:i32 = index:i32", READS_CONTROL)

@@ -6,7 +6,6 @@ from gisel.generic.opcodes import COPY
 from gisel.select.patterns import Pattern, Var, intrinsic, known, op, pattern, reg, transform
 
 from ..control import STATUS_REGISTERS, used_bits
-from .signs import set_control
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,12 +21,12 @@ def _low_bits(bits: int) -> Derived:
 
 
 def numbered(registers: Sequence[str]) -> Iterator[Pattern]:
+    """AIE2PS's headers reach the status registers through the intrinsics for control registers."""
     for number, name in enumerate(registers):
-        kind = "status" if name in STATUS_REGISTERS else "ctrl"
-        write = intrinsic[f"set.{kind}.reg"]
-        immediate = (
-            op.MOV_status(value).gives(reg[name]) if kind == "status" else set_control(name, _low_bits(used_bits(name)))
-        )
-        yield pattern(intrinsic[f"get.{kind}.reg"](known(number)), COPY(reg[name]))
-        yield pattern(write(known(number), known(value)), immediate)
-        yield pattern(write(known(number), value), COPY(value).gives(reg[name]))
+        is_status = name in STATUS_REGISTERS
+        move = op.MOV_status if is_status else op.MOV_control
+        for kind in ("ctrl", "status") if is_status else ("ctrl",):
+            write = intrinsic[f"set.{kind}.reg"]
+            yield pattern(intrinsic[f"get.{kind}.reg"](number), COPY(reg[name]))
+            yield pattern(write(number, known(value)), move(_low_bits(used_bits(name))).gives(reg[name]))
+            yield pattern(write(number, value), COPY(value).gives(reg[name]))

@@ -53,7 +53,7 @@ class Conversion:
             step = op[self.alone + sign.suffix](src, *self.extra)
             yield pattern(self._call(src, sign), *before, step, *sign.after, keeps_status=bool(sign.before))
 
-    def loading(self, fused: str, hoists: bool = True) -> Iterator[Pattern]:
+    def loading(self, fused: str, hoists: bool = False) -> Iterator[Pattern]:
         for mode in ALL_MODES:
             loaded = Folded(mode.load(Var("loaded")), through=_CASTS, once=True)
             for sign in self.signs:
@@ -79,7 +79,7 @@ def patterns(target: Target) -> Iterator[Pattern]:
         yield from narrowing.plain()
         name, mode = f"acc{wide}.v{lanes}.I{bits}.ups", set_control("crUPSMode", is_wide)
         widening = Conversion(name, f"VUPS_{ratio}_mv_ups_{widened}", bits, (shift,), "ups", mode)
-        yield from widening.loading(f"VLDA{{dims}}_UPS_{ratio}_{port}_lda_ups_{widened}{{mode}}", hoists=False)
+        yield from widening.loading(f"VLDA{{dims}}_UPS_{ratio}_{port}_lda_ups_{widened}{{mode}}")
         yield from widening.plain()
 
     for bits, form in ((256, "w"), (512, "x")):
@@ -98,7 +98,7 @@ def float_conversions(lanes: int, format: str, up: str, load: str, down: str, st
     """Between `lanes` floats of 16 bits and an accumulator. `load` and `store` name the fused forms after `CONV_`."""
     widening = Conversion(f"v{lanes}{format}.to.v{lanes}accfloat", up, 16 * lanes)
     narrowing = Conversion(f"v{lanes}accfloat.to.v{lanes}{format}", down, 16 * lanes)
-    yield from widening.loading(f"VLDA{{dims}}_CONV_{load}{{mode}}")
+    yield from widening.loading(f"VLDA{{dims}}_CONV_{load}{{mode}}", hoists=True)
     yield from widening.plain()
     yield from narrowing.storing(f"VST{{dims}}_CONV_{store}{{mode}}")
     yield from narrowing.plain()

@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from gisel.generic import opcodes as g
 from gisel.mir.types import S32, S64
-from gisel.select.patterns import Folded, Pattern, Var, bank, cls, const, intrinsic, op, part, pattern, variables, width
+from gisel.select.patterns import (
+    Folded,
+    Pattern,
+    Tree,
+    bank,
+    cls,
+    const,
+    intrinsic,
+    op,
+    part,
+    pattern,
+    variables,
+    width,
+)
 
 from .. import generic as aie
 from .vector_alu import full_vector
@@ -14,8 +27,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from gisel.describe.target import Target
-    from gisel.mir.opcode import Term
-    from gisel.select.patterns import Name
+    from gisel.mir.types import Type
 
 a, b, index, value, mode, step, shift = variables("a b index value mode step shift")
 VECTOR = (width(512), bank.vec)
@@ -66,12 +78,20 @@ def _lane_access() -> Iterator[Pattern]:
             aie.G_AIE_BROADCAST_VECTOR(value(S64 if bits == 64 else S32)), op[f"VBCST_{bits}"](value), on=lanes
         )
         if bits >= 32:
-            yield pattern(intrinsic[f"vinsert{bits}.bf512"](a, index, value), inserted)
             yield pattern(intrinsic[f"vbroadcast{bits}.bf512"](value), op[f"VBCST_{bits}"](value))
     for bits in (32, 64):
         yield pattern(
             aie.G_AIE_BROADCAST_VECTOR(value(_SHORT_VECTORS[bits])), op[f"VBCST_{bits}"](value), on=width(512)
         )
+
+
+def float_inserts(has_short_form: bool) -> Iterator[Pattern]:
+    """The short form takes no register for lane 0."""
+    for bits in (32, 64):
+        insert = intrinsic[f"vinsert{bits}.bf512"]
+        if has_short_form:
+            yield pattern(insert(a, 0, value), op[f"VINSERT_{bits}_mIdxImm0"](a, value))
+        yield pattern(insert(a, index, value), op[f"VINSERT_{bits}_mR29_insert"](a, index, value))
 
 
 def _shuffles() -> Iterator[Pattern]:
@@ -99,29 +119,19 @@ def _shuffles() -> Iterator[Pattern]:
     yield pattern(aie.G_AIE_VSHIFT_RIGHT(a, b, shift), op.VSHIFT(a, b, shift), on=width(512))
 
 
-def _halved(deinterleave: int, shuffle: Name, name: str) -> tuple[Term, ...]:
-    """Steps that leave in `name` every other lane of a 1024-bit vector."""
-    number, low, high = (Var(f"{name} {role}") for role in ("mode", "low", "high"))
-    return (
-        op.MOV_RLC_imm11_pseudo(deinterleave).gives(number),
-        part(a(cls.VEC1024), "sub_512_hi").gives(high),
-        part(a(cls.VEC1024), "sub_512_lo").gives(low),
-        shuffle(low, high, number).gives(Var(name)(cls.VEC512) if name else None),
-    )
-
-
 def truncations(modes: dict[int, int]) -> Iterator[Pattern]:
     """`modes` numbers the shuffles that take every other lane of so many bits."""
     to_vector = op.VSHUFFLE_vec_shuffle_x
-    for bits, number in modes.items():
+    halves = [part(a(cls.VEC1024), half) for half in ("sub_512_lo", "sub_512_hi")]
+    numbers = {bits: op.MOV_RLC_imm11_pseudo(number) for bits, number in modes.items()}
+    for bits, number in numbers.items():
         for home, shuffle in ((bank.vec, to_vector), (bank.acc, op.VSHUFFLE_vec_shuffle_bm)):
             source = g.G_TRUNC(a(full_vector(2 * bits, 1024)))
-            yield pattern(source, *_halved(number, shuffle, ""), on=(full_vector(bits), home))
-        setup, narrow = op.MOV_RLC_imm11_pseudo(number).gives(mode), full_vector(bits, 256)
-        narrowed = part(to_vector(a, a, mode), "sub_256_lo").gives(cls.eWL)
-        yield pattern(g.G_TRUNC(a(full_vector(2 * bits))), setup, narrowed, on=narrow)
+            yield pattern(source, Tree(shuffle(*halves, number)), on=(full_vector(bits), home))
+        full_vectors: dict[Type, object] = {full_vector(2 * bits): a}
         if bits < 32:
-            # Peano computes the first half twice, and leaves the repeat to a later pass.
-            first = (*_halved(modes[2 * bits], to_vector, "b"), *_halved(modes[2 * bits], to_vector, "value"))
-            narrowed = part(to_vector(value, b, mode), "sub_256_lo").gives(cls.eWL)
-            yield pattern(g.G_TRUNC(a(full_vector(4 * bits, 1024))), setup, *first, narrowed, on=narrow)
+            # Peano computes this one twice, and leaves the repeat to a later pass.
+            full_vectors[full_vector(4 * bits, 1024)] = to_vector(*halves, numbers[2 * bits])
+        for wide, full in full_vectors.items():
+            narrowed = part(to_vector(full, full, number), "sub_256_lo")
+            yield pattern(g.G_TRUNC(a(wide)), Tree(narrowed), on=full_vector(bits, 256))

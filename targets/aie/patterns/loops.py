@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from gisel.generic import opcodes as g
 from gisel.mir.operands import INT_PREDICATES, to_signed
-from gisel.select.patterns import Folded, Label, Pattern, cls, intrinsic, known, op, pattern, transform, variables
+from gisel.select.patterns import (
+    Folded,
+    Label,
+    Pattern,
+    cls,
+    const,
+    intrinsic,
+    known,
+    op,
+    pattern,
+    transform,
+    variables,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +45,7 @@ def counted_branches() -> Iterator[Pattern]:
 
 def patterns(target: Target) -> Iterator[Pattern]:
     yield pattern(intrinsic["llvm.set.loop.iterations"](count), op.LoopStart(count, 0))
+    yield pattern(intrinsic["loop.version.threshold"](const(count)), op.PseudoLoopVersionThreshold(count))
     # LoopDec and LoopJNZ end up as one jnzd, which tests the count before it lowers it. So the count starts one lower.
     start = intrinsic["llvm.start.loop.iterations"]
     yield pattern(start(known(count)), op.MOV_RLC_imm11_pseudo(less_one(count)))

@@ -10,6 +10,8 @@ from gisel.select.patterns import (
     Condition,
     Folded,
     Pattern,
+    Tree,
+    Var,
     bank,
     cls,
     intrinsic,
@@ -28,12 +30,12 @@ if TYPE_CHECKING:
 
     from gisel.mir.opcode import Term
     from gisel.select.matching import Match
-    from gisel.select.patterns import Name, Var
+    from gisel.select.patterns import Name
 
 vocabulary(__file__)
 
 lhs, rhs, acc, acc2, conf = variables("lhs rhs acc acc2 conf")
-product, low, high, word = variables("product low high word")
+word = Var("word")
 
 FLOAT_LANES = 60
 """The `conf` of lane-wise operations with 32-bit float accumulators."""
@@ -107,15 +109,9 @@ def bfloat_product(lanes: int, wide: Term, narrow: Name) -> Pattern:
     """`wide` multiplies into 32-bit floats, which `narrow` rounds, 32 at a time."""
     on = (vector(lanes, S16), bank.vec)
     if lanes == 32:
-        return pattern(g.G_FMUL(lhs, rhs), narrow(wide), on=on)
-    return pattern(
-        g.G_FMUL(lhs, rhs),
-        wide.gives(product),
-        narrow(part(product, "sub_1024_acc_hi")).gives(high),
-        narrow(part(product, "sub_1024_acc_lo")).gives(low),
-        join(cls.VEC1024, sub_512_lo=low(cls.eXe), sub_512_hi=high(cls.eXo)),
-        on=on,
-    )
+        return pattern(g.G_FMUL(lhs, rhs), Tree(narrow(wide)), on=on)
+    halves = {f"sub_512_{half}": narrow(part(wide, f"sub_1024_acc_{half}")) for half in ("lo", "hi")}
+    return pattern(g.G_FMUL(lhs, rhs), Tree(join(cls.VEC1024, **halves)), on=on)
 
 
 def clears(clear: Name) -> Iterator[Pattern]:

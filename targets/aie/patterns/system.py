@@ -96,9 +96,9 @@ def _cascade() -> Iterator[Pattern]:
         for number, selected in enumerate(("0_mv_scd_dm_imm", "1_mv_scd_dm_imm", "2", "3")):
             yield pattern(intrinsic["scd.ACC2048"](enabled, known(number)), *before, op[f"VMOV_{selected}"](), *after)
         for suffix, form, moved in (("", "reg", ()), (".incr", "dyn", (next_index,))):
-            read = op[f"VMOV_lda_mv_scd_dm_{form}"](c)
+            read = op[f"VMOV_lda_mv_scd_dm_{form}"]
             source = intrinsic[f"scd.expand.ACC2048{suffix}"](enabled, index).gives(data, *moved)
-            yield pattern(source, numbered, *before, read, *after)
+            yield pattern(source, *((*before, read(index)) if moved else (numbered, *before, read(c))), *after)
             source = intrinsic[f"scd.expand.ACC1024{suffix}"](enabled, index).gives(data, *moved)
-            halved = (read.gives(wide(cls.ACC2048), *moved), *after, part(wide, "sub_1024_acc_lo"))
-            yield pattern(source, numbered, *before, *halved)
+            step = read(c).gives(wide(cls.ACC2048), *(each(cls.mR31_scd) for each in moved))
+            yield pattern(source, numbered, *before, step, *after, part(wide, "sub_1024_acc_lo").gives(cls.ACC1024))

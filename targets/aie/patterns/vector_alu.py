@@ -5,7 +5,7 @@ from __future__ import annotations
 from gisel.generic import opcodes as g
 from gisel.mir.operands import INT_PREDICATES
 from gisel.mir.types import S32, scalar, vector
-from gisel.select.patterns import Pattern, bank, cls, intrinsic, join, op, part, pattern, variables, width
+from gisel.select.patterns import Pattern, Tree, bank, cls, intrinsic, join, op, part, pattern, variables, width
 
 from ..generic import G_AIE_VECTOR_ICMP, G_AIE_VSEL
 from .signs import signs
@@ -46,15 +46,15 @@ def patterns(target: Target) -> Iterator[Pattern]:
 def _logic() -> Iterator[Pattern]:
     for generic, selected in ((g.G_AND, op.VBAND), (g.G_OR, op.VBOR)):
         yield pattern(generic(a, b), selected(a, b), on=(_vectors(512), bank.vec))
-        padded = selected(join(cls.VEC512, sub_256_lo=a(cls.eWL)), join(cls.VEC512, sub_256_lo=b(cls.eWL)))
-        yield pattern(generic(a, b), part(padded, "sub_256_lo").gives(cls.eWL), on=(_vectors(256), bank.vec))
+        padded = selected(join(cls.VEC512, sub_256_lo=a), join(cls.VEC512, sub_256_lo=b))
+        yield pattern(generic(a, b), Tree(part(padded, "sub_256_lo")), on=(_vectors(256), bank.vec))
         halves = {
             half: selected(part(a(cls.VEC1024), half), part(b(cls.VEC1024), half))
             for half in ("sub_512_lo", "sub_512_hi")
         }
-        yield pattern(generic(a, b), join(cls.VEC1024, **halves), on=(_vectors(1024), bank.vec))
+        yield pattern(generic(a, b), Tree(join(cls.VEC1024, **halves)), on=(_vectors(1024), bank.vec))
     either = op.VBOR(op.VBAND(op.VBNEG_LTZ_s32(a), b), op.VBAND(op.VBNEG_LTZ_s32(b), a))
-    yield pattern(g.G_XOR(a, b), either, on=(_vectors(512), bank.vec))
+    yield pattern(g.G_XOR(a, b), Tree(either), on=(_vectors(512), bank.vec))
 
 
 def _compares(bits: int) -> Iterator[Pattern]:
@@ -73,7 +73,7 @@ def _compares(bits: int) -> Iterator[Pattern]:
         compares[f"{kind}gt"] = inverted(at_least(b, a))
         compares[f"{kind}le"] = op.OR(less(a, b), equal) if bits > 8 else inverted(less(b, a))
     for name, compare in compares.items():
-        yield pattern(G_AIE_VECTOR_ICMP(INT_PREDICATES[name], a(full_vector(bits)), b), compare)
+        yield pattern(G_AIE_VECTOR_ICMP(INT_PREDICATES[name], a(full_vector(bits)), b), Tree(compare))
 
 
 def _intrinsics(bits: int) -> Iterator[Pattern]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gisel.generic import opcodes as g
 from gisel.mir.types import S64, vector
-from gisel.select.patterns import Pattern, bank, cls, join, op, part, pattern, variables, width
+from gisel.select.patterns import Pattern, Tree, bank, cls, join, op, part, pattern, variables, width
 
 from ..generic import G_AIE_PAD_VECTOR_UNDEF, G_AIE_UNPAD_VECTOR
 
@@ -17,29 +17,29 @@ if TYPE_CHECKING:
 
 whole, low, high = variables("whole low high")
 
-# A bank, the bits of a register in it, and the index and class of each half.
+# A bank, the bits of a register in it, and the indices of its halves.
 _HALVES = (
-    ("vec", 512, ("sub_256_lo", "eWL"), ("sub_256_hi", "eWH")),
-    ("vec", 1024, ("sub_512_lo", "eXe"), ("sub_512_hi", "eXo")),
-    ("acc", 1024, ("sub_512_acc_lo", "ACC512_half"), ("sub_512_acc_hi", "ACC512_half")),
-    ("acc", 2048, ("sub_1024_acc_lo", "eCML"), ("sub_1024_acc_hi", "eCMH")),
+    ("vec", 512, "sub_256_lo", "sub_256_hi"),
+    ("vec", 1024, "sub_512_lo", "sub_512_hi"),
+    ("acc", 1024, "sub_512_acc_lo", "sub_512_acc_hi"),
+    ("acc", 2048, "sub_1024_acc_lo", "sub_1024_acc_hi"),
 )
 
 
 def patterns(target: Target) -> Iterator[Pattern]:
     unconstrained = join(cls.VEC512, sub_256_lo=low, sub_256_hi=high)
     yield pattern(g.G_CONCAT_VECTORS(low(vector(4, S64)), high), unconstrained, on=bank.vec)
-    for home, bits, (low_index, low_class), (high_index, high_class) in _HALVES:
-        regclass = cls[f"{home}{bits}"]
-        joined = join(regclass, **{low_index: low(cls[low_class]), high_index: high(cls[high_class])})
-        yield pattern(g.G_CONCAT_VECTORS(low, high), joined, on=(width(bits), bank[home]))
+    for home, bits, low_index, high_index in _HALVES:
+        regclass, half_class = cls[f"{home}{bits}"], cls[f"{home}{bits // 2}"]
+        joined = join(regclass, **{low_index: low, high_index: high})
+        yield pattern(g.G_CONCAT_VECTORS(low, high), Tree(joined), on=(width(bits), bank[home]))
         yield pattern(
             g.G_UNMERGE_VALUES(whole(width(bits), bank[home])).gives(low, high),
-            part(whole(regclass), low_index).gives(low),
-            part(whole(regclass), high_index).gives(high),
+            part(whole(regclass), low_index).gives(low(half_class)),
+            part(whole(regclass), high_index).gives(high(half_class)),
         )
-    pair = join(cls.eL, sub_l_even=low(cls.eR), sub_l_odd=high(cls.eR))
-    yield pattern(g.G_CONCAT_VECTORS(low, high), pair, on=(width(64), bank.gpr))
+    pair = join(cls.eL, sub_l_even=low, sub_l_odd=high)
+    yield pattern(g.G_CONCAT_VECTORS(low, high), Tree(pair), on=(width(64), bank.gpr))
     yield _concatenated_quarters()
     yield from _padding()
 
@@ -63,8 +63,11 @@ def _concatenated_quarters() -> Pattern:
 
 
 def _padding() -> Iterator[Pattern]:
-    yield pattern(G_AIE_PAD_VECTOR_UNDEF(low(width(128))), g.COPY(low), on=width(256))
-    yield pattern(G_AIE_PAD_VECTOR_UNDEF(low(width(128))), _in_full_vector(low), on=width(512))
-    yield pattern(G_AIE_PAD_VECTOR_UNDEF(low(width(256))), join(cls.VEC512, sub_256_lo=low), on=width(512))
-    yield pattern(G_AIE_UNPAD_VECTOR(whole(width(256))), g.COPY(whole), on=width(128))
-    yield pattern(G_AIE_UNPAD_VECTOR(whole(width(512))), part(whole(cls.VEC512), "sub_256_lo"), on=width(128, 256))
+    for bits, padded_bits, step in (
+        (128, 256, g.COPY(low(cls.VEC128)).gives(cls.VEC256)),
+        (128, 512, _in_full_vector(low(cls.VEC128))),
+        (256, 512, join(cls.VEC512, sub_256_lo=low(cls.VEC256))),
+    ):
+        yield pattern(G_AIE_PAD_VECTOR_UNDEF(low(width(bits))), step, on=width(padded_bits))
+        kept = g.COPY(whole) if padded_bits == 256 else part(whole(cls.VEC512), "sub_256_lo")
+        yield pattern(G_AIE_UNPAD_VECTOR(whole(width(padded_bits))), kept.gives(cls[f"VEC{bits}"]), on=width(bits))

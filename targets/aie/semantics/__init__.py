@@ -6,7 +6,7 @@ from gisel.describe.target import Target
 from gisel.emulate.floats import BF16
 from gisel.emulate.meanings import Semantics
 
-from ..control import STATUS_REGISTERS, used_bits
+from ..control import used_bits
 from .names import numbered_registers
 
 _SHARED = (
@@ -50,7 +50,5 @@ def semantics(target: Target, own: Sequence[str]) -> Semantics:
         starts=_STARTS,
         float_starts={"crrnd": _NEAREST_EVEN, "crfpconvsat": 0},
         half=BF16,
-        kept_bits={
-            name.lower(): used_bits(name) for name in numbered_registers(target) if name not in STATUS_REGISTERS
-        },
+        kept_bits={name.lower(): used_bits(name) for name in numbered_registers(target)},
     )

@@ -24,6 +24,7 @@ _CARRY = "Peano's patterns for sums with a carry; the flag's polarity after a su
 
 def meanings(target: Target) -> Iterator[Meaning]:
     yield documented(_MOVES, lambda x, value: value.as_scalar().extended(32), _PATTERNS)
+    yield inferred(".loop.version.threshold", lambda x, initial: constant(initial, 32), "Peano selects it as a move")
     yield documented("ADD_add_r_ri ADD_alu_r_rr", _setting_carry(1), _PATTERNS)
     yield documented("SUB", _setting_carry(-1), _PATTERNS)
     yield inferred("ADC", _setting_carry(1, takes_carry=True), _CARRY)

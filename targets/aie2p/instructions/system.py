@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gisel.describe.opcodes import Declaration, instruction
+from gisel.describe.opcodes import Declaration
 from gisel.describe.target import Target
-from gisel.mir.opcode import SIDE_EFFECTS
 
 from ...aie.instructions import system as shared
 
@@ -16,7 +15,6 @@ def declarations(target: Target) -> Iterator[Declaration]:
     yield from shared.streams("eR")
     yield from shared.cascade("lda", {"dm": "eDM"})
     yield from shared.loops("eR", "simm6")
-    yield instruction("PseudoLoopVersionThreshold", "dst:eR = src:simm11", SIDE_EFFECTS)
     yield from shared.scheduling("eR")
     yield from shared.spills(
         ("V", "L", "eL"),

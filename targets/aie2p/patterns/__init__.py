@@ -24,7 +24,6 @@ _MODULES = (
 _SPELLINGS = {
     "MOV_control": "MOV_scalar_imm11_pseudo",
     "MOV_status": "MOV_scalar_imm11_pseudo",
-    "ACC512_half": "mWBFSRS",
     "VFLOOR": "VFLOOR_s32_bf16_mv_float_to_int_w",
 }
 

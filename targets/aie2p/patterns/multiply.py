@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gisel.select.patterns import Pattern, Var, cls, intrinsic, join, op, part, pattern
+from gisel.select.patterns import Pattern, Tree, cls, intrinsic, join, op, part, pattern
 
 from ...aie.patterns import products as shared
 from ...aie.patterns.products import FLOAT_LANES, VERBS, conf, lhs, multiplier, rhs
@@ -17,7 +17,6 @@ _INTEGER = "{second}_vmul_cm_core_"
 _BFLOAT = "_f_{group}_bf{second}_vmul_bf_core_"
 _FLOAT_ADDER = "_f_vmac_cm2_add_reg"
 _LETTERS = {512: "X", 1024: "Y"}
-_LOW_PARTS = {512: cls.eBMLL, 1024: cls.eCML}
 
 
 def patterns(target: Target) -> Iterator[Pattern]:
@@ -47,11 +46,8 @@ def patterns(target: Target) -> Iterator[Pattern]:
 
 def _in_low_part(bits: int, shape: str, form: str) -> Iterator[Pattern]:
     """Smaller accumulators are the low parts of whole ones, whose other lanes are undefined."""
-    index, regclass = f"sub_{bits}_acc_lo", _LOW_PARTS[bits]
+    index = f"sub_{bits}_acc_lo"
     for verb, (_, added) in VERBS.items():
-        wholes = {each: Var(f"whole {each}") for each in added}
-        yield pattern(
-            intrinsic[f"{shape}.{verb}.conf"](lhs, rhs, *added, conf),
-            *(join(cls.ACC2048, **{index: each(regclass)}).gives(wholes[each](cls.ACC2048)) for each in added[::-1]),
-            part(multiplier(verb, form)(*wholes.values(), lhs, rhs, conf), index).gives(regclass),
-        )
+        wholes = [join(cls.ACC2048, **{index: each}) for each in added]
+        step = part(multiplier(verb, form)(*wholes, lhs, rhs, conf), index)
+        yield pattern(intrinsic[f"{shape}.{verb}.conf"](lhs, rhs, *added, conf), Tree(step))

@@ -8,13 +8,14 @@ from gisel.select.patterns import Pattern, cls, intrinsic, op, pattern
 
 from ...aie.patterns.control_registers import numbered
 from ...aie.patterns.conversions import float_conversions
-from ...aie.patterns.lanes import INDICES, a, index, truncations, value
+from ...aie.patterns.lanes import INDICES, a, float_inserts, index, truncations, value
 from ...aie.patterns.vector_alu import float_compares
 from ..control import NUMBERED_REGISTERS
 
 
 def patterns(target: Target) -> Iterator[Pattern]:
     yield from truncations({8: 0, 16: 2, 32: 4})
+    yield from float_inserts(has_short_form=False)
     yield from float_compares("bf16", "bf16")
     for lanes, form in ((16, "w"), (32, "x")):
         up, down = f"VCONV_fp32_bf16_mv_ups_{form}bf", f"VCONV_bf16_fp32_mv_{form}_srs_bf"

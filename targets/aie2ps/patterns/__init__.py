@@ -26,10 +26,7 @@ _MODES = ("idx", "idx_imm", "pstm_nrm", "pstm_nrm_imm")
 _SPELLINGS = {
     "MOV_control": "MOVX_mvx_cr_imm",
     "MOV_status": "MOV_alu_mv_mv_mv_sc_cg",
-    "ACC512_half": "ACC512",
     **{f"{name.upper()}_mRx": f"{name.upper()}_nlf_{name}" for name in ("inv", "invsqrt", "sqrt")},
-    "eWL": "mWla",
-    "eWH": "mWha",
     "VFLOOR": "VFLOOR_s32_bf16",
     "VEXP2": "VEXP2_bf16",
     **{f"VMOV_lda_mv_scd_{form}": f"VMOV_alu_mv_alu_mv_scd_{form}" for form in ("x", "bm", "dm_reg", "dm_dyn")},

@@ -5,7 +5,7 @@ import pytest
 from gisel.mir.opcode import HIDDEN_STATE, INTRINSIC, LOADS, SIDE_EFFECTS, STORES
 from gisel.registry import find_target
 
-COUNTS = {"aie2p": 247, "aie2ps": 385}
+COUNTS = {"aie2p": 248, "aie2ps": 386}
 
 
 @pytest.fixture(scope="module", params=COUNTS)
@@ -43,7 +43,8 @@ def test_operands_have_distinct_names_and_a_type(target):
         slots = each.results + each.inputs
         assert len({slot.name for slot in slots}) == len(slots), each.name
         for slot in slots:
-            assert slot.ir_type or (".fifo." in each.name and slot.name.endswith("ptr")), (each.name, slot.name)
+            is_any_pointer = ".fifo." in each.name and slot.name.endswith("ptr")
+            assert slot.ir_type or is_any_pointer or slot.kind == "imm", (each.name, slot.name)
 
 
 def test_only_accumulators_hold_2048_bits_or_64_bit_lanes(target):
