@@ -20,6 +20,8 @@ COMMANDS: dict[str, str] = {
     "run": "run one function on given arguments",
     "explain": "show the rules that an opcode goes through at a type",
     "lint": "check a target's rules, and run each of its patterns",
+    "fuzz": "take random functions through the passes and the checker",
+    "reduce": "shrink a function that fails or differs to a lit test",
     "update-checks": "rewrite a test's CHECK lines, if the output computes the right values",
 }
 

@@ -92,6 +92,12 @@ class PatternChecker:
             reason = failure.message if isinstance(failure, Error) else f"{type(failure).__name__}: {failure}"
             return Outcome([_finding(BROKEN, entry, f"cannot be run: {reason}")])
 
+    def example(self, entry: Entry) -> Filling | None:
+        """One that the pattern is the first to match."""
+        rivals = self._rivals(entry)
+        matched = self._matched(entry, [])
+        return next((filling for filling, built in matched if self._first_to_match(rivals, built) is None), None)
+
     def _check(self, entry: Entry) -> Outcome:
         rivals = self._rivals(entry)
         refusals: list[str] = []

@@ -1,0 +1,1 @@
+"""Random functions, taken through a compiler and the checker."""

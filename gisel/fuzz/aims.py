@@ -1,0 +1,65 @@
+"""Finds the types at which each legalizer rule is the first to hold."""
+
+from __future__ import annotations
+
+from random import Random
+
+from ..describe.rule import Rule
+from ..describe.target import Target
+from ..generic.opcodes import G_INTRINSIC_W_SIDE_EFFECTS
+from ..legalize.decisions import Decisions
+from ..legalize.query import Query
+from ..legalize.rules import Legality
+from ..lint.probes import all_types
+from ..mir.opcode import Opcode
+from ..mir.types import S1, S32, pointer
+from .habits import Habits
+from .palette import Palette
+from .typings import OPCODE_NAMES, draw_query, needs_vectors
+
+_EXAMPLES, _FEWEST_DRAWS, _DRAWS_A_RULE = 5, 24, 500
+
+
+class Aims:
+    """`opcodes` has the opcode of each rule that can be aimed at. The search is the same for every seed."""
+
+    def __init__(self, target: Target, habits: Habits) -> None:
+        self._legality = target.table("legality", Legality)
+        self._decisions = Decisions(self._legality)
+        self._pointer = pointer(0, target.pointer_bits)
+        self._habits = habits
+        self._types = [type for type in all_types(target) if habits.vector_bits or not type.is_vector]
+        self._found: dict[Opcode, dict[Rule | None, list[Query]]] = {}
+        drawn = [target.opcodes[name] for name in OPCODE_NAMES if habits.vector_bits or not needs_vectors(name)]
+        drawn += [G_INTRINSIC_W_SIDE_EFFECTS] if habits.has_counted_loops else []
+        self.opcodes: dict[Rule, Opcode] = {rule: opcode for opcode in drawn for rule in self._legality.chain(opcode)}
+
+    def examples(self, rule: Rule) -> list[Query]:
+        """The smallest that were found, which compile the quickest."""
+        opcode = self.opcodes[rule]
+        if opcode not in self._found:
+            self._found[opcode] = self._search(opcode)
+        return sorted(self._found[opcode].get(rule, []), key=_size)[:_EXAMPLES]
+
+    def _search(self, opcode: Opcode) -> dict[Rule | None, list[Query]]:
+        if opcode is G_INTRINSIC_W_SIDE_EFFECTS:
+            calls = [
+                Query(opcode, [type], callee=f"llvm.loop.decrement{how}") for type, how in ((S1, ""), (S32, ".reg"))
+            ]
+            return {self._decisions.decide(query).rule: [query] for query in calls}
+        chain = self._legality.chain(opcode)
+        palette = Palette(Random(opcode.name), self._pointer, self._habits.vector_bits, self._types)
+        found: dict[Rule | None, list[Query]] = {}
+        seen: set[str] = set()
+        for draws in range(_DRAWS_A_RULE * len(chain)):
+            if draws >= _FEWEST_DRAWS * len(chain) and all(rule in found for rule in chain):
+                break
+            query = draw_query(opcode, palette)
+            if query is not None and str(query) not in seen:
+                seen.add(str(query))
+                found.setdefault(self._decisions.decide(query).rule, []).append(query)
+        return found
+
+
+def _size(query: Query) -> int:
+    return sum(type.lanes * -(-type.lane_bits // 32) for type in query.types)

@@ -1,0 +1,79 @@
+"""Lists the rules of a pipeline's passes, and notes which of them a function fires."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from importlib import import_module
+
+from ..banks.rules import BankRules
+from ..describe.rule import Rule
+from ..describe.target import Target
+from ..legalize.artifacts.rules import COMBINES
+from ..legalize.decisions import Decisions
+from ..legalize.rules import Legality
+from ..mir.function import Function
+from ..mir.opcode import GENERIC
+from ..pipeline import Pipeline
+from ..reduce.subjects import Recorder
+from ..registry import Pass
+from ..select.table import PatternTable
+
+Key = tuple[str, str]
+"""A pass's name, and a rule's name and source line. Unlike a rule, it can be sent to another process."""
+
+
+def _bank_rules(target: Target) -> list[Rule]:
+    rules = target.table("banks", BankRules)
+    return [*rules.all_mappings(), rules.usual, rules.inherited]
+
+
+def _patterns(target: Target) -> list[Rule]:
+    table = target.table("patterns", PatternTable)
+    return [*table.preparations, *table.all_patterns()]
+
+
+_TABLES: dict[str, Callable[[Target], list[Rule]]] = {
+    "legalizer": lambda target: [*target.table("legality", Legality), *COMBINES],
+    "regbankselect": _bank_rules,
+    "instruction-select": _patterns,
+}
+
+
+def rules_of(step: Pass, target: Target) -> list[Rule]:
+    """Those of its table, those that its module's `rules(target)` lists, and those that the module names."""
+    members = vars(import_module(step.module))
+    listed = [rule for lister in (_TABLES.get(step.name), members.get("rules")) if lister for rule in lister(target)]
+    return list(dict.fromkeys([*listed, *(member for member in members.values() if isinstance(member, Rule))]))
+
+
+class Coverage:
+    """`keys` grows by any rule that fires without being listed. `fired` is emptied by whoever reads it."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.keys: dict[Rule, Key] = {}
+        self.fired: set[Key] = set()
+        self._namesakes: Counter[str] = Counter()
+        context = pipeline.context
+        self._decisions = Decisions(context.target.table("legality", Legality), context.disabled_rules)
+        for step in pipeline.passes:
+            for rule in rules_of(step, context.target):
+                if rule not in self.keys:
+                    self._namesakes[repr(rule)] += 1
+                    count = self._namesakes[repr(rule)]
+                    self.keys[rule] = (step.name, f"{rule!r} #{count}" if count > 1 else repr(rule))
+
+    def watch(self, step: Pass, source: Function, function: Function, recorder: Recorder) -> None:
+        rules: Iterable[Rule] = recorder.applications
+        if step.name == "legalizer":
+            rules = [*rules, *self._deciding(source, "unsupported")]
+            rules += self._deciding(function, "legal") if step.sets in function.properties else ()
+        for rule in rules:
+            if rule not in self.keys:
+                self.keys[rule] = (step.name, repr(rule))
+            self.fired.add(self.keys[rule])
+
+    def _deciding(self, function: Function, action: str) -> list[Rule]:
+        """The rules that rewrite nothing, of which a tracer therefore does not hear."""
+        decisions = [self._decisions.about(instr) for instr in function.instructions() if instr.opcode.has(GENERIC)]
+        return [decision.rule for decision in decisions if decision.rule and decision.action == action]

@@ -1,0 +1,38 @@
+"""What a target tells the fuzzer about its programs. Its optional `fuzzing.build` returns one. See docs/fuzzing.md."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+import attrs
+
+from ..describe.target import Target
+
+if TYPE_CHECKING:
+    from .draft import Draft
+
+Shape = Callable[["Draft"], object]
+"""Adds a few instructions to a function."""
+
+
+@attrs.frozen
+class Habits:
+    """`vector_bits` are the sizes of the target's vectors; one that is listed twice is drawn twice as often.
+
+    `operands` has the values that make sense for intrinsics' operands, by their declared names. Patterns whose source
+    has an operation that matches `not_alone` are not drawn on their own. `barriers` name the intrinsics that order
+    accesses, and `shapes` are the target's own, each with its weight.
+    """
+
+    vector_bits: Sequence[int] = ()
+    operands: Mapping[str, Sequence[int]] = attrs.Factory(dict)
+    not_alone: str = ""
+    barriers: Sequence[str] = ()
+    has_counted_loops: bool = False
+    shapes: Mapping[Shape, float] = attrs.Factory(dict)
+
+
+def habits_of(target: Target) -> Habits:
+    return target.table("fuzzing", Habits) if find_spec(".fuzzing", target.package) else Habits()

@@ -1,0 +1,66 @@
+"""What random functions for both cores look like."""
+
+from gisel.describe.target import Target
+from gisel.fuzz.draft import Draft
+from gisel.fuzz.habits import Habits
+from gisel.fuzz.shapes import intrinsic
+from gisel.mir.registers import Reg
+from gisel.mir.types import S32
+
+from .control import STATUS_REGISTERS, used_bits
+from .semantics.names import numbered_registers
+
+_OPERANDS = {
+    "pos": (0, 0, 0, 64, 64, 16, 48),
+    "shift": (0, 1, 4, 8, 15, 31),
+    "sign": (0, 1),
+    "enable": (0, 1, 1, 1),
+    "last": (0, 1),
+    "mode": range(56),
+    "index": range(4),
+    "part": range(4),
+    "amount": (0, 1, 4, 16, 32, 63),
+    **dict.fromkeys(("size1", "size2", "count1", "count2"), range(3)),
+    **dict.fromkeys(("inc1", "inc2"), (0, 64, 128, -64)),
+}
+_MODES = {"crSat": (0, 1, 3), "crRnd": (0, 1, 8, 12, 13), "crSRSMode": (0, 1), "crUPSMode": (0, 1)}
+
+
+def build(target: Target) -> Habits:
+    return Habits(
+        vector_bits=(512, 512, 512, 512, 256, 256, 1024, 128, 64, 32, 2048),
+        operands=_OPERANDS,
+        # Compiled code counts on some control registers, and changes the status registers as it goes.
+        not_alone=r"\.[gs]et\.(ctrl|status)\.reg",
+        barriers=[f"llvm.{target.name}.{name}" for name in ("acquire", "release", "acquire.ptr", "release.ptr")],
+        has_counted_loops=True,
+        shapes={borrowed_control_register: 2, status_register: 0.5},
+    )
+
+
+def _call(d: Draft, name: str, results: int, number: int, *values: Reg) -> list[Reg]:
+    return d.b.intrinsic(
+        d.target.intrinsics[f"llvm.{d.target.name}.{name}"], [S32] * results, d.constant(S32, number), *values
+    )
+
+
+def borrowed_control_register(d: Draft) -> None:
+    """It is set, used, and restored."""
+    names = numbered_registers(d.target)
+    name = d.random.choice(list(_MODES) if d.chance(0.4) else [each for each in names if each not in STATUS_REGISTERS])
+    number, values = names.index(name), _MODES.get(name, range(1 << used_bits(name)))
+    [old] = _call(d, "get.ctrl.reg", 1, number)
+    new = d.constant(S32, d.random.choice(values))
+    for _ in range(d.random.randint(1, 2)):
+        _call(d, "set.ctrl.reg", 0, number, new)
+        if name in _MODES:
+            intrinsic(d, f"llvm.{d.target.name}.{d.random.choice(('I512.v32.acc32.srs', 'acc32.v32.I512.ups'))}")
+        else:
+            d.keep(*_call(d, "get.ctrl.reg", 1, number))
+    _call(d, "set.ctrl.reg", 0, number, old)
+
+
+def status_register(d: Draft) -> None:
+    number = numbered_registers(d.target).index(d.random.choice(STATUS_REGISTERS))
+    _call(d, "set.status.reg", 0, number, d.below(S32, 2))
+    d.keep(*_call(d, "get.status.reg", 1, number))

@@ -1,0 +1,5 @@
+"""Random functions look the same on both cores."""
+
+from ..aie.fuzzing import build
+
+__all__ = ["build"]
