@@ -19,6 +19,7 @@ COMMANDS: dict[str, str] = {
     "check": "run each function before and after each pass, and compare",
     "run": "run one function on given arguments",
     "explain": "show the rules that an opcode goes through at a type",
+    "support": "show what each opcode costs at each type",
     "lint": "check a target's rules, and run each of its patterns",
     "fuzz": "take random functions through the passes and the checker",
     "reduce": "shrink a function that fails or differs to a lit test",

@@ -8,19 +8,14 @@ from collections.abc import Sequence
 
 import attrs
 
-from ..describe.context import Tracer
-from ..describe.rule import Rule
 from ..describe.target import Target
-from ..errors import Error, Source, did_you_mean
-from ..generic.forms import FORMS, Specimen, function_around
-from ..inputs import Input
+from ..errors import Error, did_you_mean
+from ..generic.forms import FORMS, Specimen
 from ..legalize.decisions import Decisions
-from ..legalize.query import query_of
 from ..legalize.rules import Legality
-from ..mir.function import Function
-from ..mir.instruction import Instr
 from ..mir.opcode import GENERIC, Slot
 from ..mir.types import Type, pointer
+from ..probe import CORE_PASSES, Probe, Steps, read_type, signature
 from ..registry import DEFAULT_TRIPLE, find_target
 from . import options
 from .flags import Arguments, help_text
@@ -28,23 +23,6 @@ from .flags import Arguments, help_text
 _USAGE = """gisel explain [-mtriple=T] 'G_MUL <32 x s16>'
 
 Give one type, or each of the opcode's types in order: 'G_ZEXT s64, s1'. A load or store may end in ', align 4'."""
-_CORE_PASSES = "legalizer,regbankselect,instruction-select"
-
-
-class _Steps(Tracer):
-    """Counts the rules that rewrite what came from one input line."""
-
-    def __init__(self, line: int) -> None:
-        self.counts: Counter[tuple[str, str]] = Counter()
-        self._line = line
-        self._subject = ""
-
-    def applying(self, rule: Rule, instr: Instr) -> None:
-        self._subject = _signature(instr) if instr.line == self._line else ""
-
-    def applied(self, rule: Rule, function: Function) -> None:
-        if self._subject:
-            self.counts[self._subject, repr(rule)] += 1
 
 
 def main(words: Sequence[str]) -> int:
@@ -53,35 +31,31 @@ def main(words: Sequence[str]) -> int:
         print(help_text(_USAGE, {"flags": [*options.PIPELINE_FLAGS[:3], *options.PASS_FLAGS]}))
         return 0
     target = find_target(options.triple(arguments) or DEFAULT_TRIPLE)
-    text, line = function_around(_specimen(" ".join(arguments.files), target), pointer(0, target.pointer_bits))
-    arguments.values["run-pass"] = _CORE_PASSES.split(",")
+    specimen = _specimen(" ".join(arguments.files), target)
+    arguments.values["run-pass"] = list(CORE_PASSES)
     pipeline = options.build_pipeline(arguments, target)
     try:
-        [function] = Input(Source("", text), target.name).functions()
-        pipeline.verify(function)
+        probe = Probe(specimen, target)
+        pipeline.verify(probe.function)
         for step in pipeline.passes:
-            pipeline.context.tracer = steps = _Steps(line)
+            pipeline.context.tracer = steps = Steps(probe.line)
             try:
-                pipeline.run_pass(step, function)
+                pipeline.run_pass(step, probe.function)
             finally:
-                _print_rows(step.name, [(subject, rule, count) for (subject, rule), count in steps.counts.items()])
+                _print_rows(step.name, [(subject, repr(rule), n) for (subject, rule), n in steps.counts.items()])
             if step is pipeline.passes[0]:
-                _print_rows("legal", _legal(function, line, target))
+                _print_rows("legal", _legal(probe, target))
     except Error as error:
         raise Error(error.message, notes=error.notes) from None
-    selected = Counter(instr.opcode.name for instr in function.instructions() if instr.line == line)
+    selected = Counter(instr.opcode.name for instr in probe.instructions())
     _print_rows("result", [(name, "", count) for name, count in selected.items()])
     return 0
 
 
-def _signature(instr: Instr) -> str:
-    return repr(query_of(instr)) if instr.opcode.has(GENERIC) else instr.opcode.name
-
-
-def _legal(function: Function, line: int, target: Target) -> list[tuple[str, str, int]]:
+def _legal(probe: Probe, target: Target) -> list[tuple[str, str, int]]:
     decisions = Decisions(target.table("legality", Legality))
-    kept = [instr for instr in function.instructions() if instr.line == line and instr.opcode.has(GENERIC)]
-    counts = Counter((_signature(instr), str(decisions.about(instr).rule or "")) for instr in kept)
+    kept = [instr for instr in probe.instructions() if instr.opcode.has(GENERIC)]
+    counts = Counter((signature(instr), str(decisions.about(instr).rule or "")) for instr in kept)
     return [(subject, rule, count) for (subject, rule), count in counts.items()]
 
 
@@ -100,23 +74,12 @@ def _specimen(request: str, target: Target) -> Specimen:
     if name not in FORMS:
         raise Error(f"there is no form of '{name}' to explain{did_you_mean(name, FORMS)}")
     listed, _, alignment = rest.partition(", align ")
-    types = [_type(text.strip(), target) for text in listed.split(",")]
+    types = [read_type(text.strip(), target) for text in listed.split(",")]
     fields = {"alignment": re.sub(r"\W", "_", alignment.strip())} if alignment else {}
     for type in types:
         if specimen := FORMS[name].at(type, pointer(0, target.pointer_bits), fields):
             return _retyped(specimen, types, target) if types[1:] else specimen
     raise Error(f"{name} has no form for {types[0]}")
-
-
-def _type(text: str, target: Target) -> Type:
-    """The reader knows how types are written, and their limits."""
-    if not re.fullmatch(r"[<>\w ]+", text):
-        raise Error(f"'{text}' is no type")
-    mir = f"---\nname: f\nbody: |\n  bb.0:\n    %0:_({text}) = G_IMPLICIT_DEF\n"
-    try:
-        return next(Input(Source("", mir), target.name).functions()).regs[0].type
-    except Error as error:
-        raise Error(f"cannot read the type '{text}': {error.message}") from None
 
 
 def _retyped(specimen: Specimen, types: Sequence[Type], target: Target) -> Specimen:

@@ -1,0 +1,1 @@
+"""What each generic opcode costs at each type, found by compiling it."""
