@@ -15,7 +15,7 @@ from ..mir.opcode import Opcode
 from ..mir.types import S1, S32, pointer
 from .habits import Habits
 from .palette import Palette
-from .typings import OPCODE_NAMES, draw_query, needs_vectors
+from .typings import OPCODE_NAMES, draw_query, effort, needs_vectors
 
 _EXAMPLES, _FEWEST_DRAWS, _DRAWS_A_RULE = 5, 24, 500
 
@@ -39,7 +39,11 @@ class Aims:
         opcode = self.opcodes[rule]
         if opcode not in self._found:
             self._found[opcode] = self._search(opcode)
-        return sorted(self._found[opcode].get(rule, []), key=_size)[:_EXAMPLES]
+        found = sorted(self._found[opcode].get(rule, []), key=effort)
+        return [query for query in found[:_EXAMPLES] if effort(query) <= 2 * effort(found[0]) + 4]
+
+    def is_native(self, query: Query) -> bool:
+        return self._decisions.decide(query).is_legal
 
     def _search(self, opcode: Opcode) -> dict[Rule | None, list[Query]]:
         if opcode is G_INTRINSIC_W_SIDE_EFFECTS:
@@ -59,7 +63,3 @@ class Aims:
                 seen.add(str(query))
                 found.setdefault(self._decisions.decide(query).rule, []).append(query)
         return found
-
-
-def _size(query: Query) -> int:
-    return sum(type.lanes * -(-type.lane_bits // 32) for type in query.types)

@@ -60,7 +60,7 @@ def branch(d: Draft, body: Body = _nothing, merged: Sequence[Type] = (), conditi
     """With one arm or two."""
     types, has_two = list(merged), d.chance(0.5)
     if not has_two:
-        types = types or [d.palette.anything()]
+        types = types or [d.pointer if d.chance(0.1) else d.palette.modest()]
     skipping = [] if has_two else [d.value(type) for type in types]
     condition, fork = d.truth(condition_type), d.block
     arms = [_arm(d, fork, body, types)]
@@ -90,7 +90,7 @@ def loop(d: Draft, body: Body = _nothing, counting: str = "") -> None:
     count = d.constant(S32, d.random.randint(1, 3))
     if d.chance(0.5):
         count = d.op(g.G_ADD, S32, d.below(S32, 2), d.constant(S32, 1))
-    carried = d.palette.usual() if d.chance(0.7) else d.palette.integer()
+    carried = d.palette.usual() if d.chance(0.7) else d.palette.modest()
     starts = [d.value(carried), *([d.base()] if d.chance(0.6) else [])]
     if counting == "hardware":
         d.b.intrinsic(d.target.intrinsics["llvm.set.loop.iterations"], [], count)

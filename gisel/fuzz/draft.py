@@ -80,7 +80,7 @@ class Draft:
     def keep(self, *regs: Reg) -> None:
         """Later instructions may read these. If none does, they become results."""
         self.values += regs
-        self._types += dict.fromkeys(reg.type for reg in regs)
+        self._types += dict.fromkeys(reg.type for reg in regs if reg.type.lanes <= 64 and reg.type.lane_bits <= 128)
 
     def constant(self, type: Type, number: int) -> Reg:
         lane = self.op(g.G_CONSTANT, type.element, IntConst(number, type.lane_bits))

@@ -16,14 +16,14 @@ from .draft import Draft
 from .grafts import Grafts
 from .habits import Shape, habits_of
 from .shapes import SHAPES, VECTOR_SHAPES
-from .typings import OPCODE_NAMES, draw_query, needs_vectors
+from .typings import OPCODE_NAMES, draw_query, effort, needs_vectors
 
 _EVERYDAY = {
     f"G_{name}" for name in "ADD SUB MUL AND OR XOR SHL LSHR ASHR ICMP SELECT ZEXT SEXT TRUNC FADD FMUL".split()
 }
 _MOVES = (1, 1, 2, 2, 2, 3, 3, 4)
 _DEEPEST = 2
-_FEW_LANES = 4
+_EASY, _MOST_EFFORT = 3, 300
 
 
 class Generator:
@@ -79,8 +79,8 @@ class Generator:
     def _instruction(self, d: Draft) -> None:
         [opcode] = d.random.choices(self._opcodes, cum_weights=self._opcode_weights)
         while query := draw_query(opcode, d.palette):
-            # Most opcodes cost time for each lane, and a fault seldom needs many.
-            if d.chance(_FEW_LANES / max(type.lanes for type in query.types)):
+            # A fault seldom needs much code to show, so a query is taken the more rarely the longer it would take.
+            if self.aims.is_native(query) or (effort(query) < _MOST_EFFORT and d.chance(_EASY / effort(query))):
                 operations.write(d, query)
                 return
 

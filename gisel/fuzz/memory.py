@@ -64,7 +64,7 @@ def _global(d: Draft, query: Query) -> None:
 
 def _stack_object(d: Draft, query: Query) -> None:
     """Fills an object, may change a part of it, and reads a part back."""
-    whole = d.palette.usual() if d.chance(0.7) else d.palette.integer()
+    whole = d.palette.usual() if d.chance(0.7) else d.palette.modest()
     alignment = alignment_of(whole)
     home = d.function.new_stack_object(max(4, whole.size_in_bytes), alignment)
     start = d.op(g.G_FRAME_INDEX, d.pointer, home)

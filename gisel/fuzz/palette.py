@@ -12,6 +12,11 @@ _ODD_LANES = (2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 6, 7, 8, 9, 12, 15)
 _MASK_LANES = (2, 3, 4, 4, 5, 8, 8, 16, 16, 32)
 
 
+def words_in(type: Type) -> int:
+    """How many scalar instructions an operation takes if it is done lane by lane and word by word."""
+    return type.lanes * -(-type.lane_bits // 32)
+
+
 class Palette:
     """`favoured` types are drawn as often as all others together, so that instructions feed each other."""
 
@@ -41,9 +46,10 @@ class Palette:
         favourite = self._favourite()
         return favourite.element if favourite else scalar(self.width())
 
-    def native_vector(self) -> Type:
+    def native_vector(self, most_lanes: int = 64, lane_bits: Sequence[int] = (8, 16, 16, 32, 32, 32)) -> Type:
         bits = self.random.choice(self.vector_bits)
-        lane = self.random.choice([lane for lane in (8, 16, 16, 32, 32, 32, 64) if lane < bits])
+        fitting = [lane for lane in lane_bits if 1 < bits // lane <= most_lanes]
+        lane = self.random.choice(fitting or [min(32, bits // 2)])
         return vector(bits // lane, scalar(lane))
 
     def vector(self) -> Type:
@@ -51,7 +57,7 @@ class Palette:
         if favourite and favourite.is_vector:
             return favourite
         if dice < 0.4 and self.vector_bits:
-            return self.native_vector()
+            return self.native_vector(256, (8, 16, 32, 32, 64))
         if dice < 0.86:
             return vector(random.choice(_ODD_LANES), scalar(random.choice((8, 16, 32, 32, 64))))
         if dice < 0.93:
@@ -63,6 +69,11 @@ class Palette:
         return self._favourite() or (
             self.vector() if self.vector_bits and self.random.random() < 0.3 else self.scalar()
         )
+
+    def modest(self) -> Type:
+        """An integer type on which no simple operation is slow."""
+        type = self.integer()
+        return type if words_in(type) <= 6 else self.usual()
 
     def real(self) -> Type:
         return self.floats_like(self.integer())
@@ -76,7 +87,8 @@ class Palette:
     def usual(self) -> Type:
         """One that fits a register."""
         if self.vector_bits and self.random.random() < 0.5:
-            return self.native_vector()
+            type = self.native_vector()
+            return type if type.bits <= 1024 else self.usual()
         return scalar(self.random.choice((8, 16, 32, 32, 32)))
 
     def index(self) -> Type:

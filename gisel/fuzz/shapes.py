@@ -89,7 +89,7 @@ def casts(d: Draft) -> None:
 
 def regrouping(d: Draft) -> None:
     """Parts are joined, perhaps cast, and split again; or split and joined again."""
-    part, count = d.palette.integer(), d.random.choice((2, 2, 4))
+    part, count = d.palette.modest(), d.random.choice((2, 2, 4))
     part = part if part.bits * count <= 1024 and part.lanes <= 16 else part.element
     as_vector = part.is_vector or (bool(d.habits.vector_bits) and d.chance(0.4))
     whole = part.with_lanes(part.lanes * count) if as_vector else scalar(part.bits * count)
@@ -119,6 +119,7 @@ def regrouping(d: Draft) -> None:
 def algebra(d: Draft) -> None:
     """Arithmetic with constants and with the value itself, which has identities to find."""
     type = d.palette.scalar()
+    type = type if type.bits <= 64 else S32
     first = value = d.value(type)
     for opcode in d.random.choices(_ALGEBRA, k=d.random.randint(2, 3)):
         if opcode in (g.G_SHL, g.G_LSHR, g.G_ASHR):
@@ -177,7 +178,7 @@ def splat(d: Draft) -> None:
 
 
 def shuffle(d: Draft) -> None:
-    type = d.palette.native_vector()
+    type = d.palette.native_vector(64 if d.chance(0.15) else 16)
     lanes = max(2, d.random.choice((type.lanes, type.lanes, type.lanes // 2, type.lanes // 4, min(64, type.lanes * 2))))
     other = d.op(g.G_IMPLICIT_DEF, type) if d.chance(0.3) else d.value(type)
     d.keep(d.op(g.G_SHUFFLE_VECTOR, type.with_lanes(lanes), d.value(type), other, shuffle_mask(d, lanes, type.lanes)))

@@ -9,7 +9,7 @@ from ..legalize.query import Query, typed_operands
 from ..mir.memory import natural_alignment
 from ..mir.opcode import Opcode
 from ..mir.types import NO_TYPE, S1, S8, S32, Type, scalar
-from .palette import Palette
+from .palette import Palette, words_in
 
 Types = list[Type] | None
 """One for each type index. None if the draw led nowhere."""
@@ -149,6 +149,18 @@ OPCODE_NAMES = list(dict.fromkeys([*FORMS, *_BY_NAME]))
 
 def needs_vectors(name: str) -> bool:
     return name in FORMS and FORMS[name].topic == VECTOR and name != "G_UNMERGE_VALUES"
+
+
+def effort(query: Query) -> int:
+    """Roughly how much code it makes if the target has no help for it. An addition of words makes 1."""
+    name, largest = query.opcode.name, max(query.types, key=words_in, default=S32)
+    words = words_in(largest.element) * (2 if "FIX" in name else 1)
+    if name in FORMS and FORMS[name].takes_floats:
+        return largest.lanes * words * 2
+    if ("DIV" in name or "REM" in name) and words > 2:
+        return largest.lanes * words * words * 16
+    grows_faster = any(part in name for part in ("MUL", "SH", "ROT", "SAT", "BFX")) and "SHUFFLE" not in name
+    return largest.lanes * words * (words + 1 if grows_faster else 1)
 
 
 def _by_form(opcode: Opcode, p: Palette) -> Types:

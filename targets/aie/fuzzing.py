@@ -23,7 +23,7 @@ _OPERANDS = {
     **dict.fromkeys(("size1", "size2", "count1", "count2"), range(3)),
     **dict.fromkeys(("inc1", "inc2"), (0, 64, 128, -64)),
 }
-_MODES = {"crSat": (0, 1, 3), "crRnd": (0, 1, 8, 12, 13), "crSRSMode": (0, 1), "crUPSMode": (0, 1)}
+_MODES = {"crSat": (0, 1, 3), "crRnd": (0, 1, 8, 12, 13)}
 
 
 def build(target: Target) -> Habits:
