@@ -9,6 +9,7 @@ from .banks.rules import BankRules
 from .describe.rule import RULE_NAMES
 from .describe.target import Target
 from .errors import Error, did_you_mean
+from .legalize.fallback.table import fallback_of
 from .legalize.rules import Legality
 from .registry import find_pass
 from .select.table import PatternTable
@@ -19,6 +20,7 @@ def require_known(names: Iterable[str], target: Target) -> None:
     for name in target.pipelines[1]:
         import_module(find_pass(name, target).module)
     list(target.table("legality", Legality))
+    fallback_of(target.table("legality", Legality))
     target.table("banks", BankRules)
     target.table("patterns", PatternTable).all_patterns()
     for name in names:

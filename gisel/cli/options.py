@@ -45,6 +45,8 @@ PIPELINE_FLAGS = [
 PASS_FLAGS = [
     Flag("mattr", LIST, "target features, such as +a,-b; the built-in targets have none"),
     Flag("gisel-disable-rule", LIST, "pass over the rules of these names"),
+    Flag("gisel-no-fallback", SWITCH, "refuse what the target's own legalizer rules have no answer to"),
+    Flag("pass-remarks-missed", TEXT, "=gisel-fallback tells of each line that needs the fallback tier", value="REGEX"),
     Flag("aie-isel-absorb-addr-truncating-mask", SWITCH, "=false keeps masks that a vector access makes needless"),
     Flag("regbankselect-fast", SWITCH, "give each instruction its default banks"),
     Flag("regbankselect-greedy", SWITCH, "give each instruction its cheapest banks"),
@@ -57,7 +59,6 @@ IGNORED_FLAGS = [
     Flag("relocation-model", TEXT, "addresses are always absolute", choices=("static",)),
     Flag("disable-gisel-legality-check", SWITCH, "a pass does not ask whether its input is legal"),
     Flag("disable-verify", SWITCH, "an embedded IR module is never verified"),
-    Flag("pass-remarks-missed", TEXT, "use -global-isel-abort=2 to see what failed", value="REGEX"),
 ]
 
 LLC_FLAGS = [*HELP_FLAGS, *PIPELINE_FLAGS, *PASS_FLAGS, *IGNORED_FLAGS]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ..errors import Error
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping
@@ -42,6 +44,17 @@ class Context:
     def disabled_rules(self) -> Collection[object]:
         names = self.options.get("gisel-disable-rule")
         return names if isinstance(names, list | tuple | set | frozenset) else ()
+
+    def wants_remarks(self, source: str) -> bool:
+        wanted = self.options.get("pass-remarks-missed")
+        if not isinstance(wanted, str):
+            return False
+        import re
+
+        try:
+            return re.search(wanted, source) is not None
+        except re.error as fault:
+            raise Error(f"-pass-remarks-missed is no regular expression: {fault}") from None
 
     def new_label(self, stem: str) -> str:
         number = self._labels[stem] = self._labels.get(stem, -1) + 1

@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from ..generic.dead_code import erase_with_inputs
+from ..generic.opcodes import G_TRUNC, G_UNMERGE_VALUES
 from ..generic.queries import is_dead, is_replaced
 from ..generic.reuse import CONSTANTS, EXPRESSIONS, Reuse
 from ..mir.function import Function
@@ -17,17 +18,40 @@ from .artifacts.combiner import Combiner
 from .decisions import Decision, Decisions
 from .rewriter import Declined, Rewriter
 from .rules import Legality
-from .worklists import ARTIFACTS, Step, WorkLists, regroups_scalars
+from .worklists import MAY_WAIT, Step, WorkLists, regroups_scalars
 
 if TYPE_CHECKING:
     from ..describe.context import Context
+    from ..errors import Error
+    from .fallback.tier import Tier
 
 _SCALAR_ACTIONS: Final = ("widen", "narrow", "lower")
+_CLOSES_CYCLE: Final = "it has led back to itself"
 
 
 def run(function: Function, context: Context) -> None:
-    Legalizer(function, context, context.target.table("legality", Legality)).run()
+    legalizer = Legalizer(function, context, context.target.table("legality", Legality))
+    before: dict[int, int] = {}
+    if context.wants_remarks("gisel-fallback"):
+        for instr in function.instructions():
+            before[instr.line] = before.get(instr.line, 0) + 1
+    legalizer.run()
     function.properties.add("legalized")
+    if before and legalizer.tier is not None:
+        from .fallback.remarks import print_remarks
+
+        print_remarks(function, before, legalizer.tier.uses)
+
+
+def _serves_only_refused(instr: Instr, waiting: dict[Instr, str | None]) -> bool:
+    """Whether it joins a wide scalar for refused artifacts, or splits one's. The fallback tier will see through it."""
+    joins = instr.opcode is not G_UNMERGE_VALUES
+    whole = instr.reg(0 if joins else -1)
+    if whole.type.bits <= 64:
+        return False
+    users = [each for user in whole.users for each in (user.reg(0).users if user.opcode is G_TRUNC else [user])]
+    neighbours: list[Instr | None] = [*users] if joins else [whole.definition]
+    return all(each is not None and waiting.get(each) is not None for each in neighbours)
 
 
 class Legalizer:
@@ -40,6 +64,8 @@ class Legalizer:
         self.work = WorkLists(function, reuse)
         self.builder = Rewriter(function, reuse, context.target, self.decisions)
         self.combiner = Combiner(self.builder, self.work, context, disabled)
+        self.may_fall_back = not context.options.get("gisel-no-fallback")
+        self.tier: Tier | None = None
 
     def run(self) -> None:
         self.function.listener = self.work
@@ -65,11 +91,11 @@ class Legalizer:
             if regroups_scalars(instr):
                 waiting[instr] = None
                 continue
-            refusal = self._apply(decision, instr)
-            if refusal is not None and instr.opcode in ARTIFACTS:
+            refusal = self.apply(decision, instr)
+            if refusal is not None and instr.opcode in MAY_WAIT:
                 waiting[instr] = refusal
             elif refusal is not None:
-                self._no_answer(instr, refusal)
+                self._fall_back(instr, refusal)
         self._settle(waiting)
 
     def _settle(self, waiting: dict[Instr, str | None]) -> None:
@@ -83,14 +109,15 @@ class Legalizer:
                 break
             for instr in [each for each in waiting if each.block is not None and waiting[each] is None]:
                 decision = self.decisions.about(instr)
-                if (decision.action in _SCALAR_ACTIONS) == stays_scalar:
-                    waiting[instr] = self._apply(decision, instr)
+                is_due = (decision.action in _SCALAR_ACTIONS) == stays_scalar
+                if is_due and not (self.may_fall_back and _serves_only_refused(instr, waiting)):
+                    waiting[instr] = self.apply(decision, instr)
         left = [instr for instr in waiting if instr.block is not None]
-        if work.artifacts or work.instructions:
-            for instr in reversed(left):
-                work.artifacts[instr] = None
-        elif left:
-            self._no_answer(left[0], waiting[left[0]] or "")
+        if left and not (work.artifacts or work.instructions):
+            self._fall_back_on_artifacts(left, waiting)
+        for instr in reversed(left):
+            if instr.block is not None:
+                work.add(instr)
 
     def _combine_artifacts(self) -> None:
         work = self.work
@@ -101,16 +128,14 @@ class Legalizer:
             elif not self.combiner.combine(instr):
                 work.instructions[instr] = None
 
-    def _apply(self, decision: Decision, instr: Instr) -> str | None:
+    def apply(self, decision: Decision, instr: Instr) -> str | None:
         """None if the instruction was rewritten. Otherwise why the action declined, or "" if there is no action."""
         rule = decision.rule
         if rule is None or decision.action == "unsupported":
             return ""
         step = Step(decision, self.work.origins.get(instr))
         if step.closes_cycle():
-            from .failures import cycle_error
-
-            raise cycle_error(self.function, instr, step)
+            return _CLOSES_CYCLE
         if self.tracer is not None:
             self.tracer.applying(rule, instr)
         self.work.begin(instr, step)
@@ -130,11 +155,30 @@ class Legalizer:
             self.tracer.applied(rule, self.function)
         return None
 
-    def _no_answer(self, instr: Instr, refusal: str) -> None:
-        """The only place where the target's rules run out.
+    def _fallback(self) -> Tier:
+        if self.tier is None:
+            from .fallback.tier import Tier
 
-        A fallback tier belongs here. If it rewrites the instruction through `_apply` and returns, the pass goes on.
-        """
-        from .failures import refusal_error
+            self.tier = Tier(self)
+        return self.tier
 
-        raise refusal_error(self.function, instr, self.decisions, refusal, self.work.origins.get(instr))
+    def _fall_back(self, instr: Instr, refusal: str) -> None:
+        notes = self._fallback().rewrite(instr) if self.may_fall_back else []
+        if notes is not None:
+            raise self._failure(instr, refusal, notes)
+
+    def _fall_back_on_artifacts(self, left: list[Instr], refusals: dict[Instr, str | None]) -> None:
+        failed = self._fallback().settle(left) if self.may_fall_back else (left[0], [])
+        if failed is not None:
+            raise self._failure(failed[0], refusals.get(failed[0]) or "", failed[1])
+
+    def _failure(self, instr: Instr, refusal: str, notes: list[str]) -> Error:
+        from .failures import cycle_error, refusal_error
+
+        origin = self.work.origins.get(instr)
+        if refusal == _CLOSES_CYCLE:
+            error = cycle_error(self.function, instr, Step(self.decisions.about(instr), origin))
+        else:
+            error = refusal_error(self.function, instr, self.decisions, refusal, origin)
+        error.notes += notes
+        return error

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..generic.builder import Builder
 from ..generic.opcodes import G_TRUNC
@@ -26,12 +26,16 @@ class Declined(Exception):
 
 
 class Rewriter(Builder):
-    """An action either changes its instruction in place or defines the results anew; then the engine erases it."""
+    """An action either changes its instruction in place or defines the results anew; then the engine erases it.
+
+    `memo` is for what the fallback tier finds out about values, and keeps from one action to the next.
+    """
 
     def __init__(self, function: Function, reuse: Reuse | None, target: Target, decisions: Decisions) -> None:
         super().__init__(function, reuse)
         self.target = target
         self.decisions = decisions
+        self.memo: dict[Reg, Any] = {}
 
     def action_for(self, opcode: Opcode, *types: Type) -> str:
         """What the target would do with that operation: "legal", "lower", "unsupported" and so on."""

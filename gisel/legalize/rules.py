@@ -40,6 +40,8 @@ vocabulary(__file__)
 class LegalityRule(Rule):
     """`action` is one of: legal, unsupported, widen, narrow, fewer, more, bitcast, lower, libcall, custom."""
 
+    is_fallback = False
+
     def __init__(
         self, name: str, action: str, condition: Condition, index: int, to: NewType | None, custom: Custom | None
     ) -> None:
@@ -60,8 +62,9 @@ class LegalityRule(Rule):
 class Chain:
     """Each call adds a rule for all of the chain's opcodes. `of` names the operand whose type changes."""
 
-    def __init__(self, rules: dict[Opcode, list[LegalityRule]]) -> None:
+    def __init__(self, rules: dict[Opcode, list[LegalityRule]], is_fallback: bool = False) -> None:
         self._rules = rules
+        self._is_fallback = is_fallback
 
     def legal(self) -> Chain:
         return self._add("legal", "legal", ALWAYS)
@@ -163,9 +166,11 @@ class Chain:
     ) -> Chain:
         for opcode, rules in self._rules.items():
             stem = f"{opcode.name}.{verb}.{of}" if of else f"{opcode.name}.{verb}"
+            stem = f"fallback.{stem}" if self._is_fallback else stem
             earlier = sum(rule.name.partition("#")[0] == stem for rule in rules)
             name = f"{stem}#{earlier + 1}" if earlier else stem
             rules.append(LegalityRule(name, action, condition, type_index(opcode, of), to, custom))
+            rules[-1].is_fallback = self._is_fallback
         return self
 
 
@@ -173,11 +178,12 @@ class Legality:
     """A target's chains. Each of `modules` has a function `define(rules)`, which is given this table.
 
     Modules are imported in turn, and only until the wanted opcode has a chain. The first chain for an opcode counts,
-    so a core lists its differences before what it shares.
+    so a core lists its differences before what it shares. The modules in `fallback` add rules to the second tier.
     """
 
-    def __init__(self, target: Target, modules: Sequence[str]) -> None:
+    def __init__(self, target: Target, modules: Sequence[str], fallback: Sequence[str] = ()) -> None:
         self.target = target
+        self.fallback = fallback
         self._unread = list(modules)
         self._chains: dict[Opcode, list[LegalityRule]] = {}
 
@@ -186,13 +192,13 @@ class Legality:
 
     def chain(self, opcode: Opcode) -> list[LegalityRule]:
         while opcode not in self._chains and self._unread:
-            self._read_next()
+            self.read(self._unread.pop(0))
         return self._chains.get(opcode, [])
 
     def __iter__(self) -> Iterator[LegalityRule]:
         while self._unread:
-            self._read_next()
+            self.read(self._unread.pop(0))
         return (rule for chain in self._chains.values() for rule in chain)
 
-    def _read_next(self) -> None:
-        import_module(self._unread.pop(0), self.target.package).define(self)
+    def read(self, module: str) -> None:
+        import_module(module, self.target.package).define(self)

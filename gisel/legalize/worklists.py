@@ -17,6 +17,9 @@ ARTIFACTS: Final = frozenset(
 ) | {g.G_BUILD_VECTOR, g.G_EXTRACT, g.G_INSERT}
 """The glue between a rewritten instruction and its neighbours. Most of it cancels out."""
 
+MAY_WAIT: Final = ARTIFACTS | {g.G_BITCAST, g.G_IMPLICIT_DEF}
+"""These compute nothing, so it is no failure yet if one has no rule: it may still lose its users."""
+
 _OTHERS: Final = frozenset(each for each in g.declarations(None) if each.has(GENERIC)) - ARTIFACTS - HINTS
 """A target's own generic opcodes are not among them: they are legal as they are."""
 
@@ -74,7 +77,7 @@ class WorkLists(Listener):
         self._step: Step | None = None
         for block in reversed(function.post_order()):
             for instr in block.instructions():
-                self._add(instr)
+                self.add(instr)
 
     def begin(self, subject: Instr, step: Step | None) -> None:
         """What is built from now on comes from that step."""
@@ -87,14 +90,14 @@ class WorkLists(Listener):
         subject, self._subject = self._subject, None
         if subject is None or subject.block is None or not self._subject_changed:
             return False
-        self._add(subject)
+        self.add(subject)
         if self._step is not None:
             self.origins[subject] = self._step
         return True
 
     def inserted(self, instr: Instr) -> None:
         self.reuse.inserted(instr)
-        self._add(instr)
+        self.add(instr)
         if self._step is not None:
             self.origins[instr] = self._step
 
@@ -109,9 +112,9 @@ class WorkLists(Listener):
         if instr is self._subject:
             self._subject_changed = True
         else:
-            self._add(instr)
+            self.add(instr)
 
-    def _add(self, instr: Instr) -> None:
+    def add(self, instr: Instr) -> None:
         if instr.opcode in ARTIFACTS:
             self.artifacts[instr] = None
         elif instr.opcode in _OTHERS:

@@ -30,6 +30,12 @@ _ARITHMETIC: Final = (
 _TO_INTEGERS: Final = (g.G_FPTOSI, g.G_FPTOUI, g.G_LROUND, g.G_LLROUND, g.G_INTRINSIC_LRINT, g.G_INTRINSIC_LLRINT)
 _WITH_EXPONENT: Final = (g.G_FPOWI, g.G_FLDEXP, g.G_FFREXP)
 
+# Whether it is a minimum, and whether a NaN loses against a number.
+_ORDERED_EXTREMA: Final = {
+    **{g.G_FMINIMUM: (True, False), g.G_FMINIMUMNUM: (True, True), g.G_FMINNUM_IEEE: (True, True)},
+    **{g.G_FMAXIMUM: (False, False), g.G_FMAXIMUMNUM: (False, True), g.G_FMAXNUM_IEEE: (False, True)},
+}
+
 _FORMATS: Final = {32: ("float", 23), 64: ("double", 52), 128: ("fp128", 112)}
 """The name and the fraction's bits, by size. `s16` may be either of two formats, so only a target can look into it."""
 
@@ -41,6 +47,13 @@ def _widen(b: Rewriter, instr: Instr, index: int, wide: Type) -> None:
         widen_operands(b, instr, index, wide, g.G_FPEXT, g.G_FPTRUNC)
     else:
         widen_operands(b, instr, index, wide, g.G_ZEXT if instr.opcode is g.G_UITOFP else g.G_SEXT)
+
+
+@retypes("widen", g.G_FPTOSI_SAT, g.G_FPTOUI_SAT)
+def _widen_saturating(b: Rewriter, instr: Instr, index: int, wide: Type) -> None:
+    if not index:
+        raise Declined("a wider result would saturate at other limits")
+    b.convert_input(instr, 1, g.G_FPEXT, wide)
 
 
 @retypes("widen", g.G_FCONSTANT)
@@ -123,7 +136,57 @@ def _extremum(b: Rewriter, instr: Instr) -> None:
     b.select(b.fcmp("uno", chosen, chosen), b.binary(g.G_FADD, lhs, rhs), chosen, instr.reg(0))
 
 
+@expands("lower", *_ORDERED_EXTREMA)
+def _extremum_of_signed_zeros(b: Rewriter, instr: Instr) -> None:
+    """Equal numbers have equal bits, but for the sign of zero: the minimum has it if either does."""
+    lhs, rhs = instr.sources
+    is_minimum, ignores_nan = _ORDERED_EXTREMA[instr.opcode]
+    chosen = b.select(b.fcmp("olt" if is_minimum else "ogt", lhs, rhs), lhs, rhs)
+    chosen = b.select(b.fcmp("oeq", lhs, rhs), b.binary(g.G_OR if is_minimum else g.G_AND, lhs, rhs), chosen)
+    if ignores_nan:
+        chosen = b.select(b.fcmp("uno", rhs, rhs), lhs, chosen)
+    is_nan = b.fcmp("uno", chosen, chosen) if ignores_nan else b.fcmp("uno", lhs, rhs)
+    b.select(is_nan, b.constant(lhs.type, _quiet_nan(lhs.type)), chosen, instr.reg(0))
+
+
+@expands("lower", g.G_FCANONICALIZE)
+def _quieted(b: Rewriter, instr: Instr) -> None:
+    source = instr.reg(1)
+    b.select(b.fcmp("uno", source, source), b.or_(source, _quiet_nan(source.type)), source, instr.reg(0))
+
+
+@expands("lower", g.G_FMODF)
+def _fraction_and_whole(b: Rewriter, instr: Instr) -> None:
+    """An infinity is whole, and its fraction is no NaN."""
+    (fraction, whole), source = instr.results, instr.reg(2)
+    b.op(g.G_INTRINSIC_TRUNC, whole, source)
+    rest = b.select(b.fcmp("oeq", source, whole), b.constant(source.type, 0), b.binary(g.G_FSUB, source, whole))
+    b.binary(g.G_FCOPYSIGN, rest, source, fraction)
+
+
+@expands("lower", g.G_FFREXP)
+def _fraction_and_exponent(b: Rewriter, instr: Instr) -> None:
+    """A subnormal is first shifted up until its leading one stands where a normal number implies it."""
+    (fraction, exponent), source = instr.results, instr.reg(2)
+    type, fraction_bits, bias = source.type, _fraction_bits(source.type), _bias(source.type)
+    magnitude = b.and_(source, ~least_signed(type))
+    zeros = b.op(g.G_CTLZ, type, magnitude)
+    shift = b.binary(g.G_SMAX, b.sub(zeros, type.lane_bits - 1 - fraction_bits), 0)
+    normal = b.shl(magnitude, shift)
+    power = b.sub(b.sub(b.lshr(normal, fraction_bits), shift), bias - 1)
+    scaled = b.or_(b.or_(b.zext_inreg(normal, fraction_bits), bias - 1 << fraction_bits), b.xor(source, magnitude))
+    is_finite_nonzero = b.icmp("ult", b.sub(magnitude, 1), (2 * bias + 1 << fraction_bits) - 1)
+    b.select(is_finite_nonzero, scaled, b.op(g.G_FCANONICALIZE, type, source), fraction)
+    b.resize(g.G_SEXT, exponent, b.select(is_finite_nonzero, power, b.constant(type, 0)))
+
+
 # Rounding
+
+
+@expands("lower", g.G_INTRINSIC_ROUNDEVEN)
+def _round_ties_to_even(b: Rewriter, instr: Instr) -> None:
+    """Generic floats are computed in the default rounding mode."""
+    instr.set_opcode(g.G_FRINT)
 
 
 @expands("lower", g.G_FFLOOR, g.G_FCEIL)
@@ -195,7 +258,10 @@ def _from_unsigned(b: Rewriter, instr: Instr) -> None:
     result, source = instr.reg(0), instr.reg(1)
     fraction_bits, bias = _fraction_bits(result.type), _bias(result.type)
     if source.type.lane_bits > bias + 1:
-        raise Declined(f"{result.type} cannot hold the exponent")
+        held = b.op(g.G_UITOFP, result.type, b.trunc(source.type.with_lane_bits(bias + 1), source))
+        infinity = _power_of_two(b, result.type, bias + 1)
+        b.select(b.icmp("eq", b.lshr(source, bias + 1), 0), held, infinity, result)
+        return
     value = source if source.type.bits >= result.type.bits else b.zext(result.type, source)
     bits = value.type.lane_bits
     dropped = bits - 1 - fraction_bits
@@ -236,6 +302,10 @@ def _fraction_bits(type: Type) -> int:
 
 def _bias(type: Type) -> int:
     return (1 << (type.lane_bits - _fraction_bits(type) - 2)) - 1
+
+
+def _quiet_nan(type: Type) -> int:
+    return -least_signed(type) - (1 << _fraction_bits(type) - 1)
 
 
 def _power_of_two(b: Rewriter, type: Type, exponent: int) -> Reg:

@@ -23,7 +23,7 @@ _CONVERSIONS: Final = (
     *(g.G_LROUND, g.G_LLROUND, g.G_INTRINSIC_LRINT, g.G_INTRINSIC_LLRINT, g.G_INTRINSIC_FPTRUNC_ROUND),
 )
 
-_INTEGERS: Final = (
+INTEGERS: Final = (
     *(g.G_ADD, g.G_SUB, g.G_MUL, g.G_UMULH, g.G_SMULH, g.G_AND, g.G_OR, g.G_XOR, g.G_PTR_ADD, g.G_PTRMASK),
     *(g.G_SMIN, g.G_SMAX, g.G_UMIN, g.G_UMAX, g.G_ABS, g.G_ABDS, g.G_ABDU, g.G_ICMP, g.G_SCMP, g.G_UCMP),
     *(g.G_UAVGFLOOR, g.G_UAVGCEIL, g.G_SAVGFLOOR, g.G_SAVGCEIL),
@@ -46,7 +46,7 @@ _FLOATS: Final = (
     *(g.G_FSINH, g.G_FCOSH, g.G_FTANH),
 )
 
-HARMLESS: Final = _VALUES + _CONVERSIONS + _INTEGERS + _FLOATS
+HARMLESS: Final = _VALUES + _CONVERSIONS + INTEGERS + _FLOATS
 """No value in a lane can make these trap or raise a flag."""
 
 LANEWISE: Final = HARMLESS + DIVISIONS + STRICT_FLOATS

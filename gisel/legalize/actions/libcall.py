@@ -6,6 +6,7 @@ from typing import Final
 
 from ...generic import opcodes as g
 from ...mir.instruction import Instr
+from ...mir.registers import Reg
 from ...mir.types import S32, Type
 from ..rewriter import Declined, Rewriter
 from .table import expands
@@ -62,6 +63,27 @@ it may be either of two formats."""
 
 _COUNTS: Final = {g.G_CTLZ_ZERO_UNDEF: "clz", g.G_CTTZ_ZERO_UNDEF: "ctz", g.G_CTPOP: "popcount"}
 
+# Each of compiler-rt's functions answers with an integer whose comparison with zero gives its ordered predicate.
+# A NaN makes that comparison fail, so the opposite one gives the opposite, unordered predicate.
+_COMPARISONS: Final = {
+    "oeq": [("eq", "eq")],
+    "une": [("ne", "ne")],
+    "olt": [("lt", "slt")],
+    "uge": [("lt", "sge")],
+    "ole": [("le", "sle")],
+    "ugt": [("le", "sgt")],
+    "ogt": [("gt", "sgt")],
+    "ule": [("gt", "sle")],
+    "oge": [("ge", "sge")],
+    "ult": [("ge", "slt")],
+    "uno": [("unord", "ne")],
+    "ord": [("unord", "eq")],
+    "one": [("gt", "sgt"), ("lt", "slt")],
+    "ueq": [("eq", "eq"), ("unord", "ne")],
+    "true": [],
+    "false": [],
+}
+
 
 @expands("libcall", *_NAMES)
 def _by_name(b: Rewriter, instr: Instr) -> None:
@@ -75,6 +97,22 @@ def _count(b: Rewriter, instr: Instr) -> None:
     count = b.new(S32)
     b.call_runtime(_spelled(f"__{_COUNTS[instr.opcode]}{{from_int}}2", S32, instr.type(1)), count, instr.sources)
     b.resize(g.G_ZEXT, instr.reg(0), count)
+
+
+@expands("libcall", g.G_FCMP)
+def _comparison(b: Rewriter, instr: Instr) -> None:
+    result, predicate = instr.reg(0), instr.predicate(1).name
+    tests = _COMPARISONS[predicate]
+    if not tests:
+        b.constant(result, int(predicate == "true"))
+        return
+    answers: list[Reg] = []
+    for function, against_zero in tests:
+        name, returned = _spelled(f"__{function}{{from_float}}2", result.type, instr.type(2)), b.new(S32)
+        b.call_runtime(name, returned, instr.sources)
+        answers.append(b.icmp(against_zero, returned, 0, result if len(tests) == 1 else result.type))
+    if len(answers) == 2:
+        b.or_(answers[0], answers[1], result)
 
 
 @expands("libcall", g.G_MEMCPY, g.G_MEMMOVE, g.G_MEMSET, g.G_BZERO)

@@ -33,7 +33,7 @@ def _access(instr: Instr) -> MemoryAccess:
     return instr.memory[0]
 
 
-def _divisible_access(instr: Instr) -> MemoryAccess:
+def divisible_access(instr: Instr) -> MemoryAccess:
     access = _access(instr)
     if access.ordering:
         raise Declined("an atomic access cannot be split")
@@ -116,11 +116,22 @@ def _access_fewer_lanes(b: Rewriter, instr: Instr, index: int, part: Type) -> No
             b.op(_EXTENSIONS[instr.opcode], value, b.load(stored, address, access))
     elif part.bits % 8 == 0 and stored.bits % 8 == 0:
         _access_in_parts(b, instr, part)
-    elif value.type.element.is_pointer:
-        raise Declined("its lanes are pointers that do not fill whole bytes")
     else:
-        # Such lanes lie packed in memory, as in an integer.
-        _access_as(b, instr, index, scalar(stored.bits))
+        _access_packed_lanes(b, instr)
+
+
+def _access_packed_lanes(b: Rewriter, instr: Instr) -> None:
+    """Lanes that are no whole bytes lie in memory as in an integer. A load assumes nothing of the bits after them."""
+    value, address, access = instr.reg(0), instr.reg(1), instr.memory[0]
+    type, stored = value.type, scalar(8 * value.type.size_in_bytes)
+    if instr.opcode is G_STORE:
+        bits = b.as_integer(value)
+        b.store(bits if bits.type is stored else b.zext(stored, bits), address, access.piece(0, stored))
+        return
+    bits = b.load(stored, address, access.piece(0, stored))
+    if stored.bits > type.bits:
+        bits = b.trunc(scalar(type.bits), bits)
+    b.cast(value, b.bitcast(type.with_lane_bits(type.lane_bits), bits) if type.element.is_pointer else bits)
 
 
 @retypes("more", G_LOAD)
@@ -132,7 +143,7 @@ def _load_more_lanes(b: Rewriter, instr: Instr, index: int, longer: Type) -> Non
 
 
 def _access_in_parts(b: Rewriter, instr: Instr, part: Type) -> None:
-    value, start, access = instr.reg(0), instr.reg(1), _divisible_access(instr)
+    value, start, access = instr.reg(0), instr.reg(1), divisible_access(instr)
     stores = instr.opcode is G_STORE
     pieces = split(b, value, part) if stores else []
     for position, type in enumerate(part_types(value.type, part)):
@@ -164,7 +175,7 @@ def _lower_load(b: Rewriter, instr: Instr) -> None:
     if _access(instr).type.bits % 8:
         _load_whole_bytes(b, instr)
         return
-    low_access, high_access = _two_pieces(_divisible_access(instr))
+    low_access, high_access = _two_pieces(divisible_access(instr))
     type, low_bits = scalar(_next_pow2(result.type.bits)), low_access.type.bits
     low = b.load(type, address, low_access, G_ZEXTLOAD)
     high = b.load(type, b.offset_address(address, low_bits // 8), high_access, instr.opcode)
@@ -178,6 +189,9 @@ def _load_whole_bytes(b: Rewriter, instr: Instr) -> None:
     result, address, access = instr.reg(0), instr.reg(1), instr.memory[0]
     stored = scalar(8 * access.type.size_in_bytes)
     bytes_access = access.piece(0, stored)
+    if result.type.is_pointer and access.type.bits < result.type.bits:
+        b.cast(result, b.load(scalar(result.type.bits), address, access, instr.opcode))
+        return
     if result.type.is_pointer:
         _define_from_low_bits(b, result, b.load(stored, address, bytes_access))
         return
@@ -211,7 +225,7 @@ def _lower_store(b: Rewriter, instr: Instr) -> None:
     if _access(instr).type.bits % 8:
         _store_whole_bytes(b, instr)
         return
-    low_access, high_access = _two_pieces(_divisible_access(instr))
+    low_access, high_access = _two_pieces(divisible_access(instr))
     low_bits = low_access.type.bits
     whole = b.resize(G_ANYEXT, scalar(2 * low_bits), b.as_integer(value))
     high = b.lshr(whole, low_bits)

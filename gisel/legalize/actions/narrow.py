@@ -22,6 +22,9 @@ _CHAINS: Final = {
 }
 """The opcodes for a part without a carry to take in, for one with it, and for the top part."""
 
+LONGEST_PRODUCT: Final = 4096
+"""In bits, for quotients too. Their code grows with the square."""
+
 
 def require_scalar(instr: Instr, index: int, wanted_index: int = 0) -> None:
     if index != wanted_index or not instr.type(0).is_scalar:
@@ -121,6 +124,8 @@ def _product(b: Rewriter, instr: Instr, index: int, part: Type) -> None:
     """Long multiplication, column by column."""
     require_scalar(instr, index)
     gives_high = instr.opcode is g.G_UMULH
+    if instr.type(0).bits > LONGEST_PRODUCT:
+        raise Declined(f"a product is expanded only up to {LONGEST_PRODUCT} bits")
     if gives_high and instr.type(0).bits % part.bits:
         raise Declined(f"it is no whole number of {part}")
     lefts, rights = [split_padded(b, source, part) for source in instr.sources]

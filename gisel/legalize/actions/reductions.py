@@ -13,7 +13,7 @@ from ..rewriter import Declined, Rewriter
 from .parts import split
 from .table import expands, retypes
 
-_ANY_ORDER: Final = {
+ANY_ORDER: Final = {
     g.G_VECREDUCE_ADD: g.G_ADD,
     g.G_VECREDUCE_MUL: g.G_MUL,
     g.G_VECREDUCE_AND: g.G_AND,
@@ -30,7 +30,7 @@ _ANY_ORDER: Final = {
     g.G_VECREDUCE_FMAXIMUM: g.G_FMAXIMUM,
     g.G_VECREDUCE_FMINIMUM: g.G_FMINIMUM,
 }
-_IN_ORDER: Final = {g.G_VECREDUCE_SEQ_FADD: g.G_FADD, g.G_VECREDUCE_SEQ_FMUL: g.G_FMUL}
+IN_ORDER: Final = {g.G_VECREDUCE_SEQ_FADD: g.G_FADD, g.G_VECREDUCE_SEQ_FMUL: g.G_FMUL}
 
 _EXTENSIONS: Final = {
     **dict.fromkeys((g.G_VECREDUCE_ADD, g.G_VECREDUCE_MUL), g.G_ANYEXT),
@@ -45,10 +45,10 @@ _EXTENSIONS: Final = {
 _NEUTRAL_INTEGERS: Final = {g.G_VECREDUCE_ADD: 0, g.G_VECREDUCE_XOR: 0, g.G_VECREDUCE_MUL: 1}
 
 
-@retypes("fewer", *_ANY_ORDER)
+@retypes("fewer", *ANY_ORDER)
 def _in_parts(b: Rewriter, instr: Instr, index: int, part: Type) -> None:
     """Equal parts are first combined lane by lane, so that one reduction serves them all."""
-    combine, element = _ANY_ORDER[instr.opcode], part.element
+    combine, element = ANY_ORDER[instr.opcode], part.element
     parts = split(b, instr.reg(1), part)
     leftover = [] if parts[-1].type is part else [parts.pop()]
     totals = [
@@ -67,21 +67,21 @@ def _tree(b: Rewriter, combine: Opcode, values: list[Reg], flags: int) -> Reg:
     return values[0]
 
 
-@retypes("fewer", *_IN_ORDER)
+@retypes("fewer", *IN_ORDER)
 def _part_after_part(b: Rewriter, instr: Instr, index: int, part: Type) -> None:
     total = instr.reg(1)
     for each in split(b, instr.reg(2), part):
-        opcode = instr.opcode if each.type.is_vector else _IN_ORDER[instr.opcode]
+        opcode = instr.opcode if each.type.is_vector else IN_ORDER[instr.opcode]
         total = b.binary(opcode, total, each, None, instr.flags)
     b.copy(instr.reg(0), total)
 
 
-@expands("lower", *_ANY_ORDER, *_IN_ORDER)
+@expands("lower", *ANY_ORDER, *IN_ORDER)
 def _lane_by_lane(b: Rewriter, instr: Instr) -> None:
-    (_part_after_part if instr.opcode in _IN_ORDER else _in_parts)(b, instr, 1, instr.type(-1).element)
+    (_part_after_part if instr.opcode in IN_ORDER else _in_parts)(b, instr, 1, instr.type(-1).element)
 
 
-@retypes("more", *_ANY_ORDER)
+@retypes("more", *ANY_ORDER)
 def _with_neutral_lanes(b: Rewriter, instr: Instr, index: int, longer: Type) -> None:
     if instr.opcode is g.G_VECREDUCE_FADD or instr.opcode is g.G_VECREDUCE_FMUL:
         raise Declined("the neutral lane depends on the float format")
@@ -92,7 +92,7 @@ def _with_neutral_lanes(b: Rewriter, instr: Instr, index: int, longer: Type) -> 
     instr.set_reg(1, b.merge(longer, lanes + [filler] * (longer.lanes - len(lanes))))
 
 
-@retypes("widen", *_ANY_ORDER)
+@retypes("widen", *ANY_ORDER)
 def _widen(b: Rewriter, instr: Instr, index: int, wide: Type) -> None:
     extension = _EXTENSIONS[instr.opcode]
     if index or extension is g.G_FPEXT:

@@ -2,3 +2,4 @@
 
 _TOPICS = ("integers", "pointers", "control", "memory", "arithmetic", "vectors", "floats", "intrinsics")
 SHARED = tuple(f"..aie.legality.{name}" for name in _TOPICS)
+FALLBACK = ("..aie.legality.fallback",)

@@ -13,25 +13,12 @@ def define(rules: Legality) -> None:
 
 def _define_sums_and_products(rules: Legality) -> None:
     rules(g.G_UADDO, g.G_USUBO, g.G_UADDE, g.G_USUBE, g.G_SADDO, g.G_SSUBO, g.G_SADDE, g.G_SSUBE).lower()
-    rules(g.G_UADDSAT, g.G_USUBSAT, g.G_SADDSAT, g.G_SSUBSAT, g.G_UMULH, g.G_SMULH).lower()
+    rules(g.G_UADDSAT, g.G_USUBSAT, g.G_SADDSAT, g.G_SSUBSAT).lower()
+    rules(g.G_UMULH, g.G_SMULH).lower_if(is_scalar())
     rules(g.G_SMIN, g.G_SMAX, g.G_UMIN, g.G_UMAX).widen_to_pow2(32).lower()
     rules(g.G_ABS).legal_for(S32).widen_to_pow2().min_scalar(S32).lower_if(is_scalar())
-    (
-        rules(g.G_SDIV, g.G_UDIV, g.G_SREM, g.G_UREM)
-        .libcall_for(S32, S64)
-        .widen_to_pow2()
-        .min_scalar(S32)
-        # A 32-bit machine's compiler-rt has no wider division.
-        .lower_if(is_scalar())
-    )
+    rules(g.G_SDIV, g.G_UDIV, g.G_SREM, g.G_UREM).libcall_for(S32, S64).widen_to_pow2().min_scalar(S32)
     rules(g.G_SDIVREM, g.G_UDIVREM).widen_to_pow2().min_scalar(S32).lower()
-    # Peano refuses the rest.
-    rules(g.G_UMULO, g.G_SMULO).widen_to_pow2(32).min_scalar(S32).lower()
-    rules(g.G_USHLSAT, g.G_SSHLSAT, g.G_SCMP, g.G_UCMP, g.G_ABDS, g.G_ABDU).lower()
-    rules(g.G_UAVGFLOOR, g.G_SAVGFLOOR, g.G_UAVGCEIL, g.G_SAVGCEIL).lower()
-    rules(g.G_TRUNC_SSAT_S, g.G_TRUNC_SSAT_U, g.G_TRUNC_USAT_U).lower()
-    rules(g.G_SMULFIX, g.G_UMULFIX, g.G_SMULFIXSAT, g.G_UMULFIXSAT).lower()
-    rules(g.G_SDIVFIX, g.G_UDIVFIX, g.G_SDIVFIXSAT, g.G_UDIVFIXSAT).lower()
 
 
 def _define_bit_operations(rules: Legality) -> None:
@@ -43,6 +30,3 @@ def _define_bit_operations(rules: Legality) -> None:
     rules(g.G_BITREVERSE).lower_for(S16, S32).min_scalar(S32).widen_to_pow2().max_scalar(S32)
     rules(g.G_BSWAP).lower_if(~size_above(64)).widen_to_pow2().max_scalar(S32)
     rules(g.G_FSHL, g.G_FSHR, g.G_ROTL, g.G_ROTR).lower()
-    # Peano refuses the rest.
-    rules(g.G_CTLS, g.G_SBFX, g.G_UBFX).lower()
-    rules(g.G_EXTRACT, g.G_INSERT).lower_if(is_scalar("src"))

@@ -9,17 +9,27 @@ class Core:
     """Each core builds one in its `legality/core.py`.
 
     `scalar_accesses` are the integers that one load or store moves, at their own alignment. `float_sums` are the
-    vectors that one instruction adds. `bf16` spells that format in the names of intrinsics. `quarter_modes` are the
-    shuffle modes that bring the first and the second 128 bits of a vector to its bottom.
+    vectors that one instruction adds. `bf16` spells that format in the names of intrinsics.
+
+    The rest are by the bits of a lane. `interleaves` and `deinterleaves` are the shuffle modes that give the lower half
+    of two vectors' lanes taken in turn, and their even lanes. `product_modes` are the multiplier's bmodes.
     """
 
     def __init__(
-        self, scalar_accesses: tuple[Type, ...], float_sums: tuple[Type, ...], bf16: str, quarter_modes: tuple[int, int]
+        self,
+        scalar_accesses: tuple[Type, ...],
+        float_sums: tuple[Type, ...],
+        bf16: str,
+        interleaves: dict[int, int],
+        deinterleaves: dict[int, int],
+        product_modes: dict[int, int],
     ) -> None:
         self.scalar_accesses = scalar_accesses
         self.float_sums = float_sums
         self.bf16 = bf16
-        self.quarter_modes = quarter_modes
+        self.interleaves = interleaves
+        self.deinterleaves = deinterleaves
+        self.product_modes = product_modes
 
 
 def core_of(target: Target) -> Core:

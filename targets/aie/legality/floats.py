@@ -17,14 +17,15 @@ from gisel.generic.opcodes import (
     G_SITOFP,
     G_UITOFP,
 )
-from gisel.legalize.conditions import is_scalar, size_above, type_in, types_in
+from gisel.legalize.actions.rounding import FLOAT_PRECISION, round_once
+from gisel.legalize.conditions import size_above, type_in, types_in
 from gisel.legalize.rules import Legality
 from gisel.mir.types import S16, S32, S64
 
 from . import float_arithmetic as arithmetic
 from . import float_conversions as conversions
 from .core import core_of
-from .float_compares import compare_bf16, compare_by_runtime
+from .float_compares import compare_bf16
 from .types import vectors
 
 _FORMATS = (S16, S32, S64)
@@ -53,7 +54,7 @@ def define(rules: Legality) -> None:
         rules(G_FCMP)
         .custom_if(type_in(S16, of="lhs"), compare_bf16)
         .clamp_scalar(S32)
-        .custom_for([(S32, S32), (S32, S64)], compare_by_runtime)
+        .libcall_for((S32, S32), (S32, S64))
     )
     _define_conversions(rules)
 
@@ -69,10 +70,8 @@ def _define_conversions(rules: Legality) -> None:
     (
         rules(G_SITOFP, G_UITOFP)
         .libcall_for(*_RUNTIME_CONVERSIONS)
-        .custom_if(
-            type_in(S16) & is_scalar("src") & size_above(conversions.FLOAT_PRECISION, "src") & ~size_above(64, "src"),
-            conversions.round_once_to_bf16,
-        )
+        # Peano rounds to a float and then again, which can make a false tie: 0x1010001.
+        .custom_if(type_in(S16) & size_above(FLOAT_PRECISION, "src"), round_once)
         # A float holds these exactly. Widening the result first keeps the rule above from seeing the wider integer.
         .min_scalar(S32)
         .min_scalar(S32, of="src")

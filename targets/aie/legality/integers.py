@@ -10,19 +10,18 @@ from gisel.legalize.conditions import (
     immediate_is,
     is_scalar,
     is_vector,
-    size_below,
     size_is,
     type_in,
 )
 from gisel.legalize.rules import Chain, Legality
-from gisel.mir.types import S1, S16, S32, S64, scalar, vector
+from gisel.mir.types import S1, S8, S16, S32, S64, scalar, vector
 
 from . import vector_unit
 from .types import ACCUMULATORS, P0, S20, VECTORS, vectors
 from .vector_unit import FULL_BITS
 
 _FULL_VECTORS = vectors(FULL_BITS)
-_SHORT_VECTOR = is_vector() & size_below(FULL_BITS)
+_SHORT_VECTOR = type_in(vector_unit.BYTE_PAIR, *vectors(32, 64, 128, 256))
 
 
 def define(rules: Legality) -> None:
@@ -51,14 +50,14 @@ def _define_casts(rules: Legality) -> None:
     rules(g.G_SEXT).legal_for((S32, S20)).max_scalar(S32)
     halves_lanes = Condition(
         "it halves each lane of a vector",
-        lambda query: query.type().is_vector and query.type("src").bits == 2 * query.type().bits,
-    )
+        lambda query: query.type("src").bits == 2 * query.type().bits,
+    ) & element_is(S8, S16, S32)
     (
         rules(g.G_TRUNC)
         .legal_if(is_scalar())
         .legal_if(halves_lanes & size_is(FULL_BITS, 1024, of="src"))
         .custom_if(halves_lanes & size_is(256, of="src"), vector_unit.truncate_in_full_vector)
-        .fewer_elements_if(size_is(2048, of="src"), halved, of="src")
+        .fewer_elements_if(halves_lanes & size_is(2048, of="src"), halved, of="src")
     )
     rules(g.G_SEXT_INREG).legal_if(type_in(S32) & immediate_is(8, 16)).lower()
 
@@ -76,7 +75,7 @@ def _define_alu(rules: Legality) -> None:
             .custom_if(_SHORT_VECTOR, vector_unit.compute_in_full_vector)
         )
     in_words(rules(g.G_SHL, g.G_LSHR, g.G_ASHR).legal_for((S32, S32))).clamp_scalar(S32, of="amount")
-    rules(g.G_MUL).legal_for(S32).widen_to_pow2().min_scalar(S32).libcall_for(S64).max_scalar(S32)
+    rules(g.G_MUL).legal_for(S32).widen_to_pow2().min_scalar(S32).libcall_for(S64)
 
 
 def _define_choices(rules: Legality) -> None:
@@ -97,8 +96,8 @@ def _define_choices(rules: Legality) -> None:
         .bitcast_if(is_scalar() & size_is(256, 512, 1024, 2048), as_words)
         .widen_to_pow2()
         .clamp_scalar(S32)
-        .fewer_elements_if(size_is(64), halved)
-        .custom_if(_SHORT_VECTOR, vector_unit.select_in_full_vector)
+        .fewer_elements_if(type_in(*vectors(64)) & is_scalar("condition"), halved)
+        .custom_if(_SHORT_VECTOR & is_scalar("condition"), vector_unit.select_in_full_vector)
         # Only the vector unit selects, and it has no 64-bit lanes.
         .bitcast_if(element_is(S64) & is_scalar("condition"), as_words)
         .max_lanes(*_FULL_VECTORS)

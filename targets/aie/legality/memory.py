@@ -22,6 +22,7 @@ from gisel.legalize.conditions import (
     access_in,
     as_scalar,
     is_vector,
+    size_above,
     size_is,
     type_in,
 )
@@ -45,6 +46,7 @@ _HALF_ALIGNED = Condition(
     "it accesses a vector of 512, 768 or more bits at align 32",
     lambda query: query.alignment == 32 and _is_several_w_registers(query.memory),
 )
+_WELL_ALIGNED = Condition("it is at align 64 or more", lambda query: query.alignment >= _WIDEST_ACCESS)
 _MISALIGNED_ADDRESS = type_in(S20, P0) & Condition(
     "it stores 20 bits below align 4", lambda query: query.memory.bits == 20 and query.alignment < 4
 )
@@ -60,6 +62,8 @@ def define(rules: Legality) -> None:
         (
             chain.bitcast_if(type_in(vector(2, scalar(1024))), vector(32, S64))
             .fewer_elements_if(_HALF_ALIGNED, _w_register)
+            # The fallback tier moves these in vectors, where the rules below would take them lane by lane.
+            .unsupported_if(is_vector() & size_above(128) & _WELL_ALIGNED)
             .widen_to_pow2()
             .lower_if(MEMORY_SIZE_NOT_POW2)
             .bitcast_if(is_vector() & size_is(16, 32, 64), as_scalar)

@@ -65,7 +65,8 @@ def extract_from_register_pair(b: Rewriter, instr: Instr) -> None:
 def extract_by_shuffle(b: Rewriter, instr: Instr) -> None:
     """For the two 128-bit lanes of a w register."""
     source, index = instr.sources
-    first_mode, second_mode = core_of(b.target).quarter_modes
+    first_mode = core_of(b.target).deinterleaves[128]
+    second_mode = first_mode + 1
     full = b.op(G_AIE_PAD_VECTOR_UNDEF, vector(64, S8), b.bitcast(vector(32, S8), source))
     unused = b.undef(full.type)
     known = constant_behind(index)

@@ -25,7 +25,7 @@ def in_register(b: Rewriter, lane: Reg) -> Reg:
     return b.anyext(b.new(S32), lane) if lane.type.bits < 32 else lane
 
 
-def _viewed(b: Rewriter, type: Type, value: Reg) -> Reg:
+def viewed(b: Rewriter, type: Type, value: Reg) -> Reg:
     return value if value.type is type else b.bitcast(type, value)
 
 
@@ -58,9 +58,9 @@ def push_lanes(b: Rewriter, instr: Instr) -> None:
         b.unmerge_into([b.new(result.type), result], full)
     elif result.type.bits == 128:
         step, distance = b.constant(S32, 0), b.constant(S32, _FULL_BYTES - _QUARTER_BYTES)
-        words = _viewed(b, WORDS, full)
+        words = viewed(b, WORDS, full)
         [rotated] = b.intrinsic(own_intrinsic(b.target, "vshift.I512.I512"), [WORDS], words, words, step, distance)
-        b.op(G_AIE_UNPAD_VECTOR, result, _viewed(b, full.type, rotated))
+        b.op(G_AIE_UNPAD_VECTOR, result, viewed(b, full.type, rotated))
 
 
 def join_as_words(b: Rewriter, instr: Instr) -> None:
@@ -104,11 +104,11 @@ def concatenate_in_pairs(b: Rewriter, instr: Instr) -> None:
 def join_quarters(b: Rewriter, instr: Instr) -> None:
     full = sized(instr.type(0))
     padded = [b.op(G_AIE_PAD_VECTOR_UNDEF, full, part) for part in instr.sources]
-    low, high = [_viewed(b, WORDS, part) for part in padded]
+    low, high = [viewed(b, WORDS, part) for part in padded]
     distance = b.constant(S32, _FULL_BYTES - _QUARTER_BYTES)
     raised = b.op(G_AIE_VSHIFT_RIGHT, WORDS, b.undef(WORDS), high, distance)
     joined = b.op(G_AIE_VSEL, WORDS, raised, low, b.constant(S32, 0b1111))
-    b.op(G_AIE_UNPAD_VECTOR, instr.reg(0), _viewed(b, full, joined))
+    b.op(G_AIE_UNPAD_VECTOR, instr.reg(0), viewed(b, full, joined))
 
 
 def split_into_quarters(b: Rewriter, instr: Instr) -> None:

@@ -1,7 +1,7 @@
 """Lane-wise operations on short vectors. The vector unit only computes on full ones, of 512 bits."""
 
 from gisel.generic.opcodes import G_ASSERT_ZEXT
-from gisel.legalize.rewriter import Declined, Rewriter
+from gisel.legalize.rewriter import Rewriter
 from gisel.mir.instruction import Instr
 from gisel.mir.operands import Imm
 from gisel.mir.registers import Reg
@@ -42,7 +42,6 @@ def compute_in_full_vector(b: Rewriter, instr: Instr) -> None:
     if type is BYTE_PAIR:
         b.trunc(result, b.op(instr.opcode, HALF_PAIR, *[b.anyext(HALF_PAIR, each) for each in instr.sources]))
         return
-    _require_whole_parts(type)
     # Up to 64 bits lie in scalar registers, from where a broadcast is the way in.
     is_scalar_sized = type.bits <= 64
     way_in = G_AIE_BROADCAST_VECTOR if is_scalar_sized else G_AIE_PAD_VECTOR_UNDEF
@@ -57,13 +56,10 @@ def compute_in_full_vector(b: Rewriter, instr: Instr) -> None:
 
 def select_in_full_vector(b: Rewriter, instr: Instr) -> None:
     result, (condition, *choices) = instr.reg(0), instr.sources
-    if condition.type.is_vector:
-        raise Declined("each lane has its own condition")
     if result.type is BYTE_PAIR:
         if_true, if_false = [b.anyext(HALF_PAIR, each) for each in choices]
         b.trunc(result, b.select(condition, if_true, if_false))
         return
-    _require_whole_parts(result.type)
     if_true, if_false = [with_undefined_parts(b, each) for each in choices]
     define_as_low_part(b, result, b.select(condition, if_true, if_false, flags=instr.flags))
 
@@ -81,8 +77,3 @@ def compare_lanes(b: Rewriter, instr: Instr) -> None:
         b.copy(result, mask)
     else:
         b.bitcast(result, b.trunc(S16, b.op(G_ASSERT_ZEXT, S32, b.bitcast(S32, mask), Imm(S16.bits))))
-
-
-def _require_whole_parts(type: Type) -> None:
-    if type.bits < 32 or FULL_BITS % type.bits or type.lane_bits < 8:
-        raise Declined(f"no register holds {type}")

@@ -16,7 +16,6 @@ from gisel.legalize.conditions import (
     as_scalar,
     element_is,
     halved,
-    is_pow2,
     is_scalar,
     is_vector,
     size_above,
@@ -54,7 +53,6 @@ def define(rules: Legality) -> None:
         .legal_for((S16, _MASK_16), (_MASK_16, S16))
         .custom_for([(BYTE_PAIR, S16)], parts.spread_bytes)
         .custom_for([(S16, BYTE_PAIR)], parts.gather_bytes)
-        .lower()
     )
     rules(G_SHUFFLE_VECTOR).lower()
 
@@ -64,7 +62,7 @@ def _define_joins(rules: Legality) -> None:
         rules(G_BUILD_VECTOR)
         .legal_for((_WORD_PAIR, S32))
         .unsupported_if(~is_scalar("parts"))
-        .custom_if(size_is(32, 64), parts.pack_into_scalar)
+        .custom_if(size_is(32, 64) & size_is_pow2("parts"), parts.pack_into_scalar)
         .custom_for([BYTE_PAIR], parts.build_byte_pair)
         .max_lanes(*_FULL_VECTORS)
         .custom_if(size_is(128, 256, FULL_BITS) & element_is(*_ELEMENTS), parts.push_lanes)
@@ -72,6 +70,7 @@ def _define_joins(rules: Legality) -> None:
     )
     (
         rules(G_CONCAT_VECTORS)
+        .unsupported_if(~_fills_registers("dst"))
         .custom_if(size_is(256) & size_is(128, of="parts"), parts.join_quarters)
         .legal_if(_is_half("parts", "dst") & size_above(16, "parts"))
         .bitcast_if(size_is(16, 32, 64, of="parts"), _lane_for_each_part)
@@ -80,9 +79,7 @@ def _define_joins(rules: Legality) -> None:
     (
         rules(G_MERGE_VALUES)
         .legal_for((S64, S32))
-        .custom_if(size_is_pow2() & size_above(64), parts.merge_as_vector)
-        .clamp_scalar(S32, of="parts")
-        .widen_to_pow2()
+        .custom_if(size_is(128, *_REGISTER_SIZES) & ~size_below(8, "parts"), parts.merge_as_vector)
     )
 
 
@@ -94,12 +91,10 @@ def _define_splits(rules: Legality) -> None:
         rules(G_UNMERGE_VALUES)
         .legal_for((S32, S64), (S32, _WORD_PAIR), *[(scalar(n), vector(2, scalar(n))) for n in (256, 512, 1024)])
         .legal_if(gives_halves & size_is(32))
+        .unsupported_if(~(_fills_registers("src") | type_in(BYTE_PAIR, of="src")) | size_below(8))
         .bitcast_if(is_vector() & size_is(16, 32, 64), _lane_for_each_part, of="src")
         # Sub-register indices name halves only.
         .fewer_elements_if(gives_registers & _SPLITS_EVENLY, halved, of="src")
-        .widen_if(is_scalar("src") & ~size_is_pow2() & size_below(32), S32)
-        .narrow_if(is_scalar("src") & ~size_is_pow2(), S32)
-        .widen_to_pow2(of="src")
         .bitcast_if(is_scalar("src") & is_scalar(), _lane_for_each_part, of="src")
         .custom_if(gives_halves & size_is(128), parts.split_into_quarters)
         .custom_if(gives_lanes & size_is(16, 32, 64, of="src"), parts.unpack_from_scalar)
@@ -151,9 +146,11 @@ def _is_half(part: str, whole: str) -> Condition:
 
 def _fills_registers(of: str) -> Condition:
     def holds(type: Type) -> bool:
-        return type.bits in (32, 64) or (type.bits > 64 and is_pow2(type.bits) and type.lane_bits >= 8)
+        return type.bits in (32, 64) or (type.bits in (128, *_REGISTER_SIZES) and type.lane_bits >= 8)
 
-    return about(of, "has 32 or 64 bits, or a higher power of two and no lanes below 8 bits", holds)
+    return about(
+        of, "has 32 or 64 bits, or fills a vector or accumulator register and has no lanes below 8 bits", holds
+    )
 
 
 def _lane_for_each_part(type: Type, query: Query) -> Type:

@@ -3,8 +3,8 @@
 from gisel.describe.target import Target
 from gisel.legalize.rules import Legality
 
-from ...aie.legality import SHARED
+from ...aie.legality import FALLBACK, SHARED
 
 
 def build(target: Target) -> Legality:
-    return Legality(target, SHARED)
+    return Legality(target, SHARED, FALLBACK)

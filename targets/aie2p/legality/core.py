@@ -8,5 +8,10 @@ from ...aie.legality.core import Core
 
 def build(target: Target) -> Core:
     return Core(
-        scalar_accesses=(S32, S128, scalar(256)), float_sums=(vector(64, S32),), bf16="bf16", quarter_modes=(8, 9)
+        scalar_accesses=(S32, S128, scalar(256)),
+        float_sums=(vector(64, S32),),
+        bf16="bf16",
+        interleaves={8: 20, 16: 18, 32: 16},
+        deinterleaves={8: 0, 16: 2, 32: 4, 128: 8},
+        product_modes={8: 1, 16: 3},
     )

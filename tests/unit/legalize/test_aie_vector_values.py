@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from vector_programs import assert_computes_the_same, program
 
+from gisel.legalize.actions.rounding import round_once
 from gisel.legalize.decisions import Decisions
 from gisel.legalize.rewriter import Rewriter
 from gisel.legalize.rules import Legality
-from targets.aie.legality.float_conversions import round_once_to_bf16
 
 pytestmark = pytest.mark.parametrize("triple", ["aie2p", "aie2ps"])
 
@@ -91,7 +91,7 @@ def test_others(triple, line):
 
 
 @pytest.mark.parametrize("opcode", ["G_SITOFP", "G_UITOFP"])
-def test_integers_round_once_to_bf16(triple, opcode):
+def test_integers_round_once(triple, opcode):
     near_ties = [
         sign * ((0x101 + odd << 16) + nudge << up)
         for sign in (1, -1)
@@ -109,6 +109,6 @@ def test_integers_round_once_to_bf16(triple, opcode):
     expected = stored()
     b = Rewriter(function, None, parsed._target, Decisions(parsed._target.table("legality", Legality)))
     b.before(instr)
-    round_once_to_bf16(b, instr)
+    round_once(b, instr)
     instr.erase()
     assert stored() == expected

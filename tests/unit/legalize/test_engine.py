@@ -23,7 +23,7 @@ def legalize(text, define, **options):
 
 def failure(text, define, **options):
     with pytest.raises(gisel.Error) as raised:
-        legalize(text, define, **options)
+        legalize(text, define, **{"gisel-no-fallback": True, **options})
     return str(raised.value)
 
 

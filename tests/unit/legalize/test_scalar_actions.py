@@ -177,7 +177,7 @@ def test_runtime_calls(line):
         ("s32 = G_FMA {s32}, {s32}, {s32}", "widen", 0, 64, "no generic 'widen' action"),
         ("s64 = G_LSHR {s64}, {s8}", "narrow", 1, 5, "cannot hold every amount"),
         ("s64 = G_ZEXT {s48}", "narrow", 0, 32, "no whole number of s32"),
-        ("s512 = G_UDIV {s512=word}, {s512=word}", "lower", 0, 0, "only up to 256 bits"),
+        ("s8192 = G_UDIV {s8192=word}, {s8192=word}", "lower", 0, 0, "only up to 4096 bits"),
     ],
 )
 def test_refusals(line, verb, index, bits, reason):

@@ -1,0 +1,71 @@
+"""Wraps each opcode's typical instruction into a function whose operands and results lie in memory."""
+
+import gisel
+from gisel.generic.forms import FORMS
+from gisel.mir.types import pointer
+from gisel.probe import read_type
+from gisel.registry import find_target
+
+PASSES = ("legalizer", "regbankselect", "instruction-select")
+_SHIFTS = ("G_SHL", "G_LSHR", "G_ASHR", "G_USHLSAT", "G_SSHLSAT")
+
+
+def function_of(lines):
+    return "---\nname: f\nbody: |\n  bb.0:\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def typical(opcode, type, alignment=64, **fields):
+    """None if the opcode has no form at that type. Amounts and indices are brought into range."""
+    specimen = FORMS[opcode].at(read_type(type, find_target("aie2p")), pointer(0, 20), fields)
+    if specimen is None:
+        return None
+    lines, inputs = [], []
+
+    def define(type, text):
+        lines.append(f"%{len(lines)}:_({type}) = {text}")
+        return f"%{len(lines) - 1}"
+
+    def below(value, type, limit):
+        mask = define(type.element, f"G_CONSTANT i{type.lane_bits} {(1 << limit.bit_length() - 1) - 1}")
+        if type.is_vector:
+            mask = define(type, f"G_BUILD_VECTOR {', '.join([mask] * type.lanes)}")
+        return define(type, f"G_AND {value}, {mask}")
+
+    def address(base, types, position):
+        offset = sum(-(-each.size_in_bytes // 64) * 64 for each in types[:position])
+        return define("p0", f"G_PTR_ADD {base}, {define('s20', f'G_CONSTANT i20 {offset}')}")
+
+    source, target, other = (define("p0", f"COPY $p{number}") for number in range(3))
+    for position, type in enumerate(specimen.inputs):
+        place = address(source, specimen.inputs, position)
+        if FORMS[opcode].topic == "memory" and position == len(specimen.inputs) - 1:
+            inputs.append(other)
+        elif type.is_scalar and type.bits % 8:
+            whole = f"s{8 * type.size_in_bytes}"
+            inputs.append(
+                define(type, f"G_TRUNC {define(whole, f'G_LOAD {place} :: (load ({whole}), align {alignment})')}")
+            )
+        else:
+            inputs.append(define(type, f"G_LOAD {place} :: (load ({type}), align {alignment})"))
+    first, last = specimen.inputs[0], specimen.inputs[-1]
+    if opcode in _SHIFTS or opcode.endswith("VECTOR_ELT"):
+        inputs[-1] = below(inputs[-1], last, first.lane_bits if opcode in _SHIFTS else first.lanes)
+    if opcode in ("G_SBFX", "G_UBFX") and first.lane_bits > 1:
+        inputs[1:] = [below(each, last, first.lane_bits // 2) for each in inputs[1:]]
+    results = [f"%r{position}" for position in range(len(specimen.results))]
+    lines.append(specimen.text(results, inputs))
+    for position, type in enumerate(specimen.results):
+        place = address(target, specimen.results, position)
+        lines.append(f"G_STORE %r{position}, {place} :: (store ({type}), align {alignment})")
+    return function_of(lines)
+
+
+def verdict_on(text, triple="aie2p", samples=32, **options):
+    [verdict] = gisel.parse(text, triple).check(*PASSES, samples=samples, options=options)
+    return verdict
+
+
+def selected(text, triple="aie2p"):
+    """The opcodes that the function compiles to."""
+    [function] = gisel.parse(text, triple).run(*PASSES)._functions
+    return [instr.opcode.name for instr in function.instructions()]
