@@ -47,8 +47,8 @@ def main(words: Sequence[str]) -> int:
     with Progress(len(linter.jobs), "checks") as progress:
         report = linter.run(processes, progress.advance)
     if arguments.switch("json"):
-        findings = [attrs.asdict(each) | {"severity": each.severity} for each in report.findings]
+        findings = [attrs.asdict(each) for each in report.findings]
         print(json.dumps(attrs.asdict(report) | {"findings": findings}))
     else:
         print(*condensed(report.findings), report.summary(), sep="\n")
-    return 1 if report.errors else 0
+    return 1 if report.findings else 0

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from ..generic.dead_code import erase_with_inputs
-from ..generic.opcodes import G_TRUNC, G_UNMERGE_VALUES
+from ..generic.opcodes import G_UNMERGE_VALUES
 from ..generic.queries import is_dead, is_replaced
 from ..generic.reuse import CONSTANTS, EXPRESSIONS, Reuse
 from ..mir.function import Function
@@ -43,15 +43,8 @@ def run(function: Function, context: Context) -> None:
         print_remarks(function, before, legalizer.tier.uses)
 
 
-def _serves_only_refused(instr: Instr, waiting: dict[Instr, str | None]) -> bool:
-    """Whether it joins a wide scalar for refused artifacts, or splits one's. The fallback tier will see through it."""
-    joins = instr.opcode is not G_UNMERGE_VALUES
-    whole = instr.reg(0 if joins else -1)
-    if whole.type.bits <= 64:
-        return False
-    users = [each for user in whole.users for each in (user.reg(0).users if user.opcode is G_TRUNC else [user])]
-    neighbours: list[Instr | None] = [*users] if joins else [whole.definition]
-    return all(each is not None and waiting.get(each) is not None for each in neighbours)
+def _regroups_wide_scalar(instr: Instr) -> bool:
+    return instr.type(-1 if instr.opcode is G_UNMERGE_VALUES else 0).bits > 64
 
 
 class Legalizer:
@@ -102,19 +95,26 @@ class Legalizer:
         """Deals with the illegal artifacts. Each has its refusal, or None if its rule has yet to be applied.
 
         Other artifacts may yet cancel them, but only new ones. Failing those, the rules that may bring some go first.
+        The fallback tier sees through a wide scalar, so the target need not put one in a register before that has run.
         """
         work = self.work
+        falls_back = self.may_fall_back and any(
+            waiting[each] is not None or self.decisions.about(each).action == "unsupported"
+            for each in waiting
+            if each.block is not None
+        )
         for stays_scalar in (True, False):
             if work.artifacts or work.instructions:
                 break
             for instr in [each for each in waiting if each.block is not None and waiting[each] is None]:
                 decision = self.decisions.about(instr)
-                is_due = (decision.action in _SCALAR_ACTIONS) == stays_scalar
-                if is_due and not (self.may_fall_back and _serves_only_refused(instr, waiting)):
+                is_put_off = falls_back and decision.action != "unsupported" and _regroups_wide_scalar(instr)
+                if (decision.action in _SCALAR_ACTIONS) == stays_scalar and not is_put_off:
                     waiting[instr] = self.apply(decision, instr)
         left = [instr for instr in waiting if instr.block is not None]
-        if left and not (work.artifacts or work.instructions):
-            self._fall_back_on_artifacts(left, waiting)
+        refused = [instr for instr in left if waiting[instr] is not None]
+        if refused and not (work.artifacts or work.instructions):
+            self._fall_back_on_artifacts(refused, waiting)
         for instr in reversed(left):
             if instr.block is not None:
                 work.add(instr)

@@ -8,27 +8,22 @@ import attrs
 
 HIDDEN, AMBIGUOUS, MISFIT, MEANINGLESS = "hidden", "ambiguous", "misfit", "meaningless"
 UNMATCHED, BROKEN, WRONG, UNSELECTABLE = "unmatched", "broken", "wrong", "unselectable"
-GAP = "gap"
 
 _MOST_NAMED = 8
 
 
 @attrs.frozen
 class Finding:
-    """`source` is a rule's `file:line`. A `GAP` is one that the target admits to, and so no error."""
+    """`source` is a rule's `file:line`."""
 
     kind: str
     source: str
     message: str
     notes: tuple[str, ...] = ()
 
-    @property
-    def severity(self) -> str:
-        return "warning" if self.kind == GAP else "error"
-
     def __str__(self) -> str:
         notes = [f"  {line}" for note in self.notes for line in note.splitlines()]
-        return "\n".join([f"{self.source}: {self.severity}: {self.message} [{self.kind}]", *notes])
+        return "\n".join([f"{self.source}: error: {self.message} [{self.kind}]", *notes])
 
 
 def listed(items: Sequence[object], separator: str = ", ") -> str:

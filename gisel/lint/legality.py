@@ -23,9 +23,8 @@ from ..mir.types import NO_TYPE, S32, S64, Type, scalar
 from ..select.engine import run as select
 from .building import Built
 from .fillings import Filling
-from .findings import BROKEN, GAP, HIDDEN, MISFIT, UNSELECTABLE, WRONG, Finding, listed
-from .gaps import gaps_of
-from .probes import all_types, allows, part_count, usual_types
+from .findings import BROKEN, HIDDEN, MISFIT, UNSELECTABLE, WRONG, Finding, listed
+from .probes import all_types, allows, part_count
 from .running import difference, evidence, judge, listing, objection
 from .sketch import Sketch
 
@@ -37,7 +36,6 @@ class LegalityChecker:
         self.target = target
         self._sampling = sampling
         self._legality = target.table("legality", Legality)
-        self._gaps = gaps_of(target)
         chained = [opcode for opcode in target.opcodes if self._legality.chain(opcode)]
         self.opcodes = [opcode for opcode in chained if not opcode.has(CALLS_INTRINSIC)]
 
@@ -69,7 +67,7 @@ class LegalityChecker:
     def check_legal(self, opcode: Opcode) -> list[Finding]:
         chain = self._legality.chain(opcode)
         findings: list[Finding] = []
-        refused: dict[tuple[str, str, str], list[str]] = {}
+        refused: dict[str, list[str]] = {}
         for rule, query in self._legal_queries(opcode, chain):
             for predicate in _predicates(opcode):
                 subject = f"{query}{f' ({predicate.name})' if predicate else ''}"
@@ -78,21 +76,19 @@ class LegalityChecker:
                 except Unsupported:
                     continue  # A missing meaning has a finding of its own.
                 except Error:
-                    gap = next((each for each in self._gaps if each.covers(query)), None)
-                    kind, reason = (GAP, f": {gap.name}") if gap else (UNSELECTABLE, "")
-                    refused.setdefault((kind, rule.source, reason), []).append(subject.removeprefix(f"{opcode} "))
+                    refused.setdefault(rule.source, []).append(subject.removeprefix(f"{opcode} "))
                 except Exception as failure:
                     findings.append(Finding(BROKEN, rule.source, f"{subject}: {type(failure).__name__}: {failure}"))
-        for (kind, source, reason), subjects in refused.items():
-            message = f"{opcode} is legal for {listed(subjects, '; ')}, which no bank or pattern accepts{reason}"
-            findings.append(Finding(kind, source, message))
+        for source, subjects in refused.items():
+            message = f"{opcode} is legal for {listed(subjects, '; ')}, which no bank or pattern accepts"
+            findings.append(Finding(UNSELECTABLE, source, message))
         return findings
 
     def _legal_queries(self, opcode: Opcode, chain: list[LegalityRule]) -> Iterator[tuple[LegalityRule, Query]]:
         """Of the alignments at which an access is legal, only the least: it asks the most of a pattern."""
         legal = [rule for rule in chain if rule.action == "legal"]
         seen: set[tuple[object, ...]] = set()
-        for query in _queries(opcode, usual_types(self.target)) if legal else ():
+        for query in _queries(opcode, all_types(self.target)) if legal else ():
             key = (*query.types, query.memory, query.immediate)
             if key not in seen and any(_holds(rule, query) for rule in legal) and _is_valid(query):
                 first = next(rule for rule in chain if _holds(rule, query))

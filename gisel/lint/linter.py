@@ -41,16 +41,12 @@ class Report:
     intrinsics_without_pattern: list[str]
     meanings: dict[str, int]
 
-    @property
-    def errors(self) -> int:
-        return sum(finding.severity == "error" for finding in self.findings)
-
     def summary(self) -> str:
         covered, total = self.intrinsics - len(self.intrinsics_without_pattern), sum(self.meanings.values())
         shares = ", ".join(f"{count / max(1, total):.0%} {basis}" for basis, count in self.meanings.items())
         return "\n".join(
             [
-                f"{self.target}: {self.errors} errors, {len(self.findings) - self.errors} warnings",
+                f"{self.target}: {len(self.findings)} errors",
                 f"  patterns run: {self.patterns_run:,} of {self.patterns:,}; {len(self.unobserved)} observe nothing",
                 f"  intrinsics with a pattern: {covered:,} of {self.intrinsics:,}",
                 f"  meanings: {total:,}; {shares}",

@@ -23,12 +23,12 @@ def usual_types(target: Target) -> list[Type]:
     vectors = [
         vector(bits // lane, scalar(lane)) for bits in _VECTOR_BITS for lane in (32, 16, 8, 64) if lane < bits
     ]  # fmt: skip
-    return list(dict.fromkeys([*scalars, *vectors, *map(scalar, (128, 256, 512, 1024))]))
+    return list(dict.fromkeys([*scalars, *vectors, *map(scalar, (128, 256, 512, 1024, 2048, 48))]))
 
 
 def all_types(target: Target) -> list[Type]:
     """With the odd ones, which repair rules are written for."""
-    scalars = map(scalar, (4, 12, 24, 40, 48, 96, 200, 2048, 4096))
+    scalars = map(scalar, (4, 12, 24, 40, 96, 200, 4096))
     vectors = [vector(lanes, scalar(bits)) for bits in (1, 8, 16, 32, 64) for lanes in (2, 3, 4, 12, 16, 32, 64, 512)]
     strange = [vector(lanes, scalar(bits)) for bits in (4, 20, 24, 128, 256, 512, 1024) for lanes in (2, 8)]
     addresses = [

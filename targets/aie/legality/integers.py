@@ -10,6 +10,7 @@ from gisel.legalize.conditions import (
     immediate_is,
     is_scalar,
     is_vector,
+    size_above,
     size_is,
     type_in,
 )
@@ -54,7 +55,7 @@ def _define_casts(rules: Legality) -> None:
     ) & element_is(S8, S16, S32)
     (
         rules(g.G_TRUNC)
-        .legal_if(is_scalar())
+        .legal_if(is_scalar() & ~size_above(2048, "src"))
         .legal_if(halves_lanes & size_is(FULL_BITS, 1024, of="src"))
         .custom_if(halves_lanes & size_is(256, of="src"), vector_unit.truncate_in_full_vector)
         .fewer_elements_if(halves_lanes & size_is(2048, of="src"), halved, of="src")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from gisel.generic import opcodes as g
-from gisel.mir.operands import INT_PREDICATES, Symbol
-from gisel.mir.types import S8, S16, S32, S64, scalar, vector
+from gisel.mir.operands import INT_PREDICATES, Symbol, TableRef
+from gisel.mir.types import S8, S16, S32, scalar, vector
 from gisel.select.patterns import (
     REST,
     Folded,
@@ -29,10 +29,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from gisel.describe.target import Target
+    from gisel.mir.opcode import Term
 
 a, b, c, k, low, high, block = variables("a b c k low high block")
 WORD = (S32, bank.gpr)
 ADDRESS = width(20)
+_SPARE_BITS = 12
+_IN_A_PAIR = {scalar(bits) for bits in range(33, 65)}
 _ADDRESS_BANKS = {bank.ptrs, bank.mod}
 _EQ, _NE = INT_PREDICATES["eq"], INT_PREDICATES["ne"]
 _PACKED_WORD = {S32, vector(2, S16), vector(4, S8)}
@@ -60,9 +63,16 @@ def patterns(target: Target) -> Iterator[Pattern]:
     yield from _branches()
 
 
+def _with_flags(address: Symbol | TableRef, flags: str) -> Symbol | TableRef:
+    """The legalizer makes a global value of a jump table too."""
+    if isinstance(address, TableRef):
+        return TableRef(address.table, address.index, address.offset, flags)
+    return Symbol(address.name, address.is_external, address.offset, flags)
+
+
 def _values(target: Target) -> Iterator[Pattern]:
     relocation = f"{target.name}-global"
-    relocated = transform("relocated", lambda name: Symbol(name.name, name.is_external, name.offset, relocation))
+    relocated = transform("relocated", lambda address: _with_flags(address, relocation))
     yield pattern(g.G_IMPLICIT_DEF(), g.IMPLICIT_DEF())
     yield pattern(g.G_PHI(REST), g.PHI(REST))
     for move, homes in (
@@ -77,6 +87,11 @@ def _values(target: Target) -> Iterator[Pattern]:
     yield pattern(g.G_FRAME_INDEX(a), op.PseudoFI(a))
 
 
+def _at_top(address: object) -> Term:
+    """There its sign is the word's."""
+    return op.LSHL(address, op.MOV_RLC_imm11_pseudo(_SPARE_BITS))
+
+
 def _casts() -> Iterator[Pattern]:
     for cast in (g.G_BITCAST, g.G_FREEZE, g.G_PTRTOINT, g.G_INTTOPTR):
         yield pattern(cast(a), g.COPY(a))
@@ -86,8 +101,9 @@ def _casts() -> Iterator[Pattern]:
     for move in (g.COPY, g.G_PTRTOINT):
         yield pattern(g.G_ZEXT(Folded(move(b(ADDRESS, _ADDRESS_BANKS)), name=a)), g.COPY(a), on=S32)
     yield pattern(g.G_ZEXT(a(ADDRESS)), op.AND(a, op.MOVXM(0xFFFFF)), on=S32)
+    yield pattern(g.G_SEXT(a(ADDRESS)), op.ASHL(_at_top(a), op.MOV_RLC_imm11_pseudo(-_SPARE_BITS)), on=S32)
     yield pattern(g.G_ZEXT(a(S16)), op.EXTEND_u16(a), on=WORD)
-    yield pattern(g.G_TRUNC(a(S64)), part(a, "sub_l_even"))
+    yield pattern(g.G_TRUNC(a(_IN_A_PAIR)), part(a, "sub_l_even"), on=width(*range(1, 33)))
     yield pattern(g.G_TRUNC(a({S32, scalar(20), S16, S8})), g.COPY(a))
     yield pattern(g.G_SEXT_INREG(a, 8), op.EXTEND_s8(a), on=WORD)
     yield pattern(g.G_SEXT_INREG(a, 16), op.EXTEND_s16(a), on=WORD)
@@ -135,6 +151,9 @@ def _compares() -> Iterator[Pattern]:
     for name, compare in _COMPARES.items():
         operand = a(S32) if name.startswith("s") else a(comparable)
         yield pattern(g.G_ICMP(INT_PREDICATES[name], operand, b), compare, on=WORD)
+    for name, selected, order in (("slt", op.LT, 1), ("sge", op.GE, 1), ("sgt", op.LT, -1), ("sle", op.GE, -1)):
+        compare = selected(*[_at_top(a), _at_top(b)][::order])
+        yield pattern(g.G_ICMP(INT_PREDICATES[name], a(ADDRESS), b), compare, on=WORD)
 
     yield pattern(g.G_SELECT(g.G_ICMP(_NE, c(S32), 0), a, b), op.SEL_NEZ(a, b, c), on=comparable)
     yield pattern(g.G_SELECT(g.G_ICMP(_EQ, c(S32), 0), a, b), op.SEL_EQZ(a, b, c), on=comparable)

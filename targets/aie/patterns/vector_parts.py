@@ -41,10 +41,12 @@ def patterns(target: Target) -> Iterator[Pattern]:
     pair = join(cls.eL, sub_l_even=low, sub_l_odd=high)
     yield pattern(g.G_CONCAT_VECTORS(low, high), Tree(pair), on=(width(64), bank.gpr))
     yield _concatenated_quarters()
+    inserted = op.VINSERT_64_mR29_insert(op.VBCST_64(low), op.MOV_RLC_imm11_pseudo(1), high).gives(cls.VEC512)
+    yield pattern(g.G_CONCAT_VECTORS(low(width(64)), high), part(inserted, "sub_256_lo").gives(cls.VEC128))
     yield from _padding()
 
 
-def _in_full_vector(quarter: object) -> Term:
+def in_full_vector(quarter: object) -> Term:
     return join(cls.VEC512, sub_256_lo=g.COPY(quarter).gives(cls.VEC256))
 
 
@@ -56,8 +58,8 @@ def _concatenated_quarters() -> Pattern:
         g.G_CONCAT_VECTORS(low(width(128)), high),
         op.MOV_RLC_imm11_pseudo(48).gives(distance(cls.eR)),
         op.MOV_RLC_imm11_pseudo(0b1111).gives(kept),
-        _in_full_vector(low).gives(full_low(cls.VEC512)),
-        _in_full_vector(high).gives(full_high(cls.VEC512)),
+        in_full_vector(low).gives(full_low(cls.VEC512)),
+        in_full_vector(high).gives(full_high(cls.VEC512)),
         part(op.VSEL_32(shifted, full_low, kept).gives(cls.VEC512), "sub_256_lo"),
     )
 
@@ -65,7 +67,7 @@ def _concatenated_quarters() -> Pattern:
 def _padding() -> Iterator[Pattern]:
     for bits, padded_bits, step in (
         (128, 256, g.COPY(low(cls.VEC128)).gives(cls.VEC256)),
-        (128, 512, _in_full_vector(low(cls.VEC128))),
+        (128, 512, in_full_vector(low(cls.VEC128))),
         (256, 512, join(cls.VEC512, sub_256_lo=low(cls.VEC256))),
     ):
         yield pattern(G_AIE_PAD_VECTOR_UNDEF(low(width(bits))), step, on=width(padded_bits))

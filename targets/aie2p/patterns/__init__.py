@@ -13,6 +13,7 @@ _MODULES = (
     "..aie.patterns.vector_parts",
     "..aie.patterns.vector_alu",
     "..aie.patterns.lanes",
+    "..aie.patterns.wide_scalars",
     "..aie.patterns.system",
     "..aie.patterns.conversions",
     ".patterns.vector",

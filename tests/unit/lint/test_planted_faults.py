@@ -13,9 +13,8 @@ from gisel.check.trial import Sampling
 from gisel.cli import main
 from gisel.describe.opcodes import opcode
 from gisel.generic import opcodes as g
-from gisel.legalize.conditions import is_scalar, size_is
+from gisel.legalize.conditions import is_scalar
 from gisel.legalize.rules import Legality
-from gisel.lint.gaps import Gap
 from gisel.lint.linter import Linter
 from gisel.mir.operands import INT_PREDICATES
 from gisel.mir.types import S16, S32, S64, vector
@@ -32,7 +31,7 @@ class Bench:
     def __init__(self):
         self.target = copy.copy(find_target("aie2p"))
         self.table, self.legality = PatternTable(self.target, [], "llvm.aie2p."), Legality(self.target, [])
-        self.banks, self.gaps = BankRules(), []
+        self.banks = BankRules()
         self.gpr, self.vec = self.target.words["gpr"], self.target.words["vec"]
         self.banks.home("pointers", bits(20), self.target.words["ptrs"])
         self.banks.home("words", bits_between(1, 64), self.gpr)
@@ -41,7 +40,6 @@ class Bench:
             "patterns": self.table,
             "legality": self.legality,
             "banks": self.banks,
-            "gaps": self.gaps,
         }
 
     def lint(self, *patterns, processes=1):
@@ -194,15 +192,6 @@ def test_a_legal_type_that_a_loose_pattern_gets_wrong(bench):
     finding = bench.only_finding(pattern(g.G_ADD(a, b), op.ADD_alu_r_rr(a, b)))
     assert finding.kind == "wrong"
     assert "G_ADD <2 x s16> is legal" in finding.message
-
-
-def test_what_the_target_admits_to_is_a_warning(bench):
-    bench.legality(g.G_MUL).legal_for(S16, S64)
-    bench.gaps += [Gap(g.G_MUL, size_is(64), "too wide")]
-    report = bench.lint()
-    found = {(finding.kind, finding.severity) for finding in report.findings}
-    assert found == {("gap", "warning"), ("unselectable", "error")}
-    assert report.errors == 1
 
 
 def test_the_command_runs_the_chosen_patterns(capsys):
