@@ -5,7 +5,8 @@ from __future__ import annotations
 import attrs
 
 from ..describe.target import Target
-from ..emulate.generic.floats import ROUNDING_OPCODES
+from ..generic.forms import FORMS
+from ..generic.opcodes import COPY, G_ASSERT_SEXT, G_ASSERT_ZEXT
 from ..mir.function import Function
 from ..mir.instruction import Instr
 from ..mir.opcode import GENERIC, LOADS, STORES
@@ -14,6 +15,8 @@ from ..mir.registers import PhysReg, Reg, register_in
 
 # Enough to reach an input through a chain of additions, and small enough to keep the search linear.
 _MAX_VISITS = 8
+# Even one that never rounds may be computed in a wider float, and brought back as the rounding mode says.
+_FLOAT_OPCODES = {"G_INTRINSIC_FPTRUNC_ROUND", *(name for name, form in FORMS.items() if form.takes_floats)}
 
 
 @attrs.define
@@ -21,13 +24,15 @@ class Profile:
     """All tables are by register unit.
 
     `alignments` has the largest alignment of an access that an input leads to, and the offset added on the way.
-    `addresses` are the inputs that are used as addresses themselves.
+    `addresses` are the inputs that are used as addresses themselves. `extensions` has the bits that an input is said
+    to be extended from, and whether by its sign.
     """
 
     constants: set[int] = attrs.Factory(set)
     lane_bits: dict[PhysReg, int] = attrs.Factory(dict)
     alignments: dict[PhysReg, tuple[int, int]] = attrs.Factory(dict)
     addresses: set[PhysReg] = attrs.Factory(set)
+    extensions: dict[PhysReg, tuple[int, bool]] = attrs.Factory(dict)
     rounds_floats: bool = False
     touches_memory: bool = False
 
@@ -36,7 +41,7 @@ def profile_of(function: Function, target: Target) -> Profile:
     profile = Profile()
     visits: dict[Reg, list[tuple[int, int, bool]]] = {}
     for instr in function.instructions():
-        profile.rounds_floats |= instr.opcode.name in ROUNDING_OPCODES
+        profile.rounds_floats |= instr.opcode.name.replace("STRICT_", "") in _FLOAT_OPCODES
         for operand in instr.operands:
             if isinstance(operand, (Imm, FloatConst)):
                 profile.constants.add(operand.value if isinstance(operand, Imm) else operand.encoding)
@@ -44,6 +49,10 @@ def profile_of(function: Function, target: Target) -> Profile:
             units = [unit for unit, _ in target.registers.units(source)]
             profile.lane_bits.update(dict.fromkeys(units, instr.type(0).lane_bits))
             profile.addresses.update(units if instr.type(0).is_pointer else ())
+        if instr.opcode is G_ASSERT_SEXT or instr.opcode is G_ASSERT_ZEXT:
+            copy = instr.reg(1).definition
+            if copy is not None and copy.opcode is COPY and isinstance(source := copy.reg(1), PhysReg):
+                profile.extensions[source] = (instr.imm(2), instr.opcode is G_ASSERT_SEXT)
         if instr.operation.has(LOADS | STORES):
             profile.touches_memory = True
             _trace_address(instr, profile, target, visits)

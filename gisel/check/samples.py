@@ -79,6 +79,9 @@ class RandomWorld:
         if unit.name in semantics.starts:
             return computed(generator.choice(semantics.starts[unit.name], size=(self.count, 1)), unit.bits)
         value = self._address(generator, unit.bits) if unit in profile.addresses else self._number(generator, unit)
+        if unit in profile.extensions:
+            bits, is_signed = profile.extensions[unit]
+            value = value.extended(bits).extended(value.lane_bits, is_signed)
         if unit not in profile.alignments or value.lanes > 1:
             return value
         alignment, offset = profile.alignments[unit]
@@ -140,16 +143,26 @@ class RandomWorld:
         return wrapped(np.choose(kinds, [choices[kind] for kind in range(_MIXED)]), bits)
 
     def lines(self, samples: Array, hashes: Array) -> Array:
-        kinds = self._styles[samples] * len(_WIDTHS) + self._widths[samples]
+        kinds = self._places_in_pool[samples]
         picks = (hashes % _LINES_A_KIND).astype(np.intp)
         # Turning each line by its own number of words keeps two lines from being equal more than now and then.
         turns = (np.arange(LINE // 8) + (hashes >> 8 & 7).astype(np.intp)[:, None]) % (LINE // 8)
         words: Array = self._line_pool[(kinds * _LINES_A_KIND + picks)[:, None], turns]
         return words.view(np.uint8)
 
+    @property
+    def _kinds(self) -> Array:
+        """Of each sample's memory."""
+        return np.asarray(self._styles * len(_WIDTHS) + self._widths)
+
+    @cached_property
+    def _places_in_pool(self) -> Array:
+        return np.unique(self._kinds, return_inverse=True)[1]
+
     @cached_property
     def _line_pool(self) -> Array:
-        kinds = np.arange(len(_STYLES) * len(_WIDTHS)).repeat(_LINES_A_KIND)
+        """It has only the kinds that some sample has."""
+        kinds = np.unique(self._kinds).repeat(_LINES_A_KIND)
         pool = self._mixed_widths(self._generator("memory"), _STYLES[kinds // len(_WIDTHS)], kinds % len(_WIDTHS), LINE)
         # One kind of memory holds well-aligned pointers.
         pool.view("<u4")[kinds // len(_WIDTHS) == 0] &= INPUTS.stop - LINE

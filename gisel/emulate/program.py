@@ -14,13 +14,20 @@ from ..mir.instruction import Instr
 from ..mir.memory import StackObject
 from ..mir.opcode import CALLS, GENERIC, INTRINSIC, META, VARIADIC
 from ..mir.operands import FloatConst, Imm, IntConst, Operand, Symbol, TableRef
-from ..mir.registers import NO_REG, UNDEF, PhysReg, Reg, RegRef, SubRegIndex, register_in
+from ..mir.registers import NO_REG, UNDEF, PhysReg, Reg, RegClass, RegRef, SubRegIndex, register_in
 from ..mir.types import NO_TYPE
 from .layout import Layout
 from .meanings import DOCUMENTED, Meaning, Semantics, Unsupported
 from .values import Value, constant
 
 WORD = 32
+
+
+@cache
+def _kept_by(regclass: RegClass) -> int:
+    """A class may give the size of a word for registers that are all narrower."""
+    widest = max((member.bits for member in regclass.members), default=regclass.bits)
+    return widest if widest < regclass.bits <= WORD else regclass.bits
 
 
 class Access:
@@ -34,7 +41,9 @@ class Access:
     def __init__(self, reg: Reg) -> None:
         self.reg = reg
         self.is_machine = not reg.is_virtual or reg.regclass is not None
-        self.whole_bits = reg.bits if isinstance(reg, PhysReg) else reg.regclass.bits if reg.regclass else reg.type.bits
+        self.whole_bits = (
+            reg.bits if isinstance(reg, PhysReg) else _kept_by(reg.regclass) if reg.regclass else reg.type.bits
+        )
         self.bits = self.whole_bits = max(self.whole_bits, reg.type.bits) or WORD
         self.lane_bits = 0
         self.part: tuple[int, int] | None = None

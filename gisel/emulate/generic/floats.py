@@ -154,7 +154,10 @@ def copy_sign(x: Step, a: Value, sign: Value) -> Value:
 
 
 def convert(x: Step, a: Value, bits: int) -> Value:
-    return as_float(x, floats_in(x, a), bits, a)
+    """LLVM lets a signalling NaN stay one when it is widened, which a plain shift does."""
+    floats, quiet_bits = floats_in(x, a), [1 << x.float_format(each).fraction_bits - 1 for each in (a.lane_bits, bits)]
+    signals = np.isnan(floats) & (a.data & quiet_bits[0] == 0) & (bits > a.lane_bits)
+    return x.loosened(as_float(x, floats, bits, a), signals, quiet_bits[1])
 
 
 def _truncate_rounding(x: Step, a: Value, mode: int) -> Value:
@@ -213,11 +216,3 @@ def _classify(x: Step, a: Value, classes: int) -> Value:
     bit = np.where(a.data != size, 5 - rank, 6 + rank)
     bit = np.where(size > format.infinity, size >= format.quiet_nan, bit)
     return computed(classes >> bit & 1, x.lane_bits(), a)
-
-
-ROUNDING_OPCODES = frozenset(
-    f"G_{name}"
-    for name in "FADD FSUB FMUL FDIV FMA FMAD FPTRUNC SITOFP UITOFP VECREDUCE_FADD VECREDUCE_FMUL".split()
-    + ["VECREDUCE_SEQ_FADD", "VECREDUCE_SEQ_FMUL", "STRICT_FADD", "STRICT_FSUB", "STRICT_FMUL", "STRICT_FMA"]
-)
-"""Those that a target may compile to instructions which follow its rounding mode."""

@@ -23,8 +23,8 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("G_ZEXT G_TRUNC G_PTRTOINT G_INTTOPTR G_ADDRSPACE_CAST", _zero_extend)
     yield documented("G_SEXT", lambda x, value: value.extended(x.lane_bits(), signed=True))
     yield documented("G_SEXT_INREG", lambda x, value, bits: value.extended(bits).extended(value.lane_bits, signed=True))
-    yield documented("G_ASSERT_SEXT", lambda x, value, bits: promised(value, bits, signed=True))
-    yield documented("G_ASSERT_ZEXT", lambda x, value, bits: promised(value, bits, signed=False))
+    yield documented("G_ASSERT_SEXT", lambda x, value, bits: promised(x, value, bits, signed=True))
+    yield documented("G_ASSERT_ZEXT", lambda x, value, bits: promised(x, value, bits, signed=False))
     yield documented("G_ASSERT_ALIGN", lambda x, a, size: a.undefined_where(a.data % size != 0))
     yield documented("G_MERGE_VALUES G_BUILD_VECTOR G_CONCAT_VECTORS", lambda x, *parts: concat(parts))
     yield documented("G_UNMERGE_VALUES", lambda x, whole: whole.split(x.bits()))
@@ -59,8 +59,11 @@ def address(x: Step, operand: object) -> Value:
     return operand.extended(x.bits())
 
 
-def promised(value: Value, bits: int, signed: bool) -> Value:
+def promised(x: Step, value: Value, bits: int, signed: bool) -> Value:
+    """Passes draw on the promise for all that they compute from the value, so no part of a broken one is compared."""
     broken = value.extended(bits).extended(value.lane_bits, signed).data != value.data
+    if x.machine.tracks_undefined:
+        x.fault(broken & (value.undefined_bits == 0), f"is given a value that is not extended from {bits} bits")
     return value.undefined_where(broken)
 
 

@@ -10,6 +10,7 @@ from gisel.mir.function import Function
 from gisel.mir.instruction import Instr
 from gisel.mir.opcode import CALLS, LOADS
 from gisel.mir.registers import Reg, register_in
+from gisel.optimize import rules as shared
 from gisel.optimize.editor import Editor
 from gisel.optimize.sub_registers import simplify_sub_registers
 
@@ -31,6 +32,11 @@ def run(function: Function, context: Context) -> None:
         if block in block.successors:
             _give_loads_own_iterators(block, editor)
         _delay_flushes(block, editor)
+
+
+def rules(context: Context) -> list[Rule]:
+    """Those that it applies besides its own."""
+    return [shared.REJOINED_PARTS, shared.INSERTIONS_TO_SEQUENCE]
 
 
 def _is_state(reg: Reg) -> bool:

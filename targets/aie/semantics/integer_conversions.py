@@ -13,7 +13,7 @@ from gisel.describe.target import Target
 from gisel.emulate.arrays import Array, ones
 from gisel.emulate.meanings import Meaning, documented, inferred
 from gisel.emulate.step import Step
-from gisel.emulate.values import Value, choose, computed
+from gisel.emulate.values import Value, choose, computed, undefined
 
 from .converting import Conversion, narrowing, widening
 from .rounding import SHIFT_BITS, opaque_where, rounding_mode, rounds_up
@@ -31,11 +31,12 @@ def meanings(target: Target) -> Iterator[Meaning]:
         for size in (256, 512):
             lanes = size * ratio // bits
             srs, ups = (partial(convert, ratio=ratio, bits=bits) for convert in (shift_round_saturate, upshift))
-            yield documented(f".I{size}.v{lanes}.acc{bits}.srs", srs, _API)
-            yield inferred(f".acc{bits}.v{lanes}.I{size}.ups", ups, _UPS)
+            yield documented(f".I{size}.v{lanes}.acc{bits}.srs", _claiming("crsrsmode", srs), _API)
+            yield inferred(f".acc{bits}.v{lanes}.I{size}.ups", _claiming("crupsmode", ups), _UPS)
     for size, bits in product((512, 1024), _PACKED_LANES):
-        yield documented(f".pack.I{size}.I{bits}.I{2 * bits}", partial(pack, bits=bits), _API)
-        yield documented(f".unpack.I{size}.I{2 * bits}.I{bits}", partial(unpack, bits=bits), _API)
+        packs, unpacks = (partial(convert, bits=bits) for convert in (pack, unpack))
+        yield documented(f".pack.I{size}.I{bits}.I{2 * bits}", _claiming("crpacksize", packs), _API)
+        yield documented(f".unpack.I{size}.I{2 * bits}.I{bits}", _claiming("crunpacksize", unpacks), _API)
     for n in (0, 1):
         for ratio in (2, 4):
             shifting = _by_registers(partial(shift_round_saturate, ratio=ratio), f"srssign{n}", "crsrsmode")
@@ -46,6 +47,16 @@ def meanings(target: Target) -> Iterator[Meaning]:
         yield from narrowing(target, f"PACK_.*Sign{n}", packing, documented, _API)
         packing = _by_registers(unpack, f"unpacksign{n}", "crunpacksize", _PACKED_LANES)
         yield from widening(target, f"UNPACK_.*Sign{n}", packing, 2, documented, _API)
+
+
+def _claiming(mode: str, convert: Callable[..., Value]) -> Conversion:
+    """Peano's code for an intrinsic sets the register for its lane width, and does not restore it."""
+
+    def behaviour(x: Step, *inputs: Value) -> Value:
+        x.write(mode, undefined(32))
+        return convert(x, *inputs)
+
+    return behaviour
 
 
 def _by_registers(
