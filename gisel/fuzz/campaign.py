@@ -175,7 +175,7 @@ class Campaign:
     def reduce(self, advance: Callable[[], None] = lambda: None) -> list[Group]:
         """The first function of each finding. Those of a finding that names no rule are grouped by what is left."""
         ordered = {finding: sorted(cases, key=lambda case: case.number) for finding, cases in self._cases.items()}
-        jobs = [(each, case) for each, cases in ordered.items() for case in cases[: 1 if each.rule else _MOST_UNNAMED]]
+        jobs = [(each, case) for each, cases in ordered.items() for case in cases[: _to_reduce(each)]]
         reduced: dict[tuple[Finding, Case], Reduced] = {}
         with suppress(KeyboardInterrupt), Workers(self._reduce, self._processes) as workers:
             waiting = jobs[::-1]
@@ -188,11 +188,9 @@ class Campaign:
         groups: dict[tuple[Finding, object], Group] = {}
         for finding, case in sorted(jobs, key=lambda job: job[1].number):
             result = reduced.get((finding, case)) or self._reducer(case).as_it_is(self.function(case), finding)
-            cause = () if finding.rule else result.operations
-            group = groups.setdefault((finding, cause), Group(result, case.number))
-            group.count += 1 + (
-                len(ordered[finding][1 if finding.rule else _MOST_UNNAMED :]) if case is ordered[finding][0] else 0
-            )
+            group = groups.setdefault((finding, () if finding.rule else result.operations), Group(result, case.number))
+            # Those that were not reduced are counted with the first.
+            group.count += 1 + (len(ordered[finding][_to_reduce(finding) :]) if case is ordered[finding][0] else 0)
         return list(groups.values())
 
     def _reducer(self, case: Case) -> Reducer:
@@ -201,3 +199,7 @@ class Campaign:
     def _reduce(self, job: tuple[Finding, Case]) -> Reduced:
         finding, case = job
         return self._reducer(case).reduce(self.function(case), finding)
+
+
+def _to_reduce(finding: Finding) -> int:
+    return 1 if finding.rule else _MOST_UNNAMED

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 
 from ..banks.rules import BankRules
+from ..describe.context import Context
 from ..describe.rule import Rule
-from ..describe.target import Target
 from ..legalize.artifacts.rules import COMBINES
 from ..legalize.decisions import Decisions
+from ..legalize.fallback.table import fallback_of
 from ..legalize.rules import Legality
 from ..mir.function import Function
 from ..mir.opcode import GENERIC
@@ -23,27 +24,33 @@ Key = tuple[str, str]
 """A pass's name, and a rule's name and source line. Unlike a rule, it can be sent to another process."""
 
 
-def _bank_rules(target: Target) -> list[Rule]:
-    rules = target.table("banks", BankRules)
-    return [*rules.all_mappings(), rules.usual, rules.inherited]
+def _legalizer_rules(context: Context) -> list[Rule]:
+    first = context.target.table("legality", Legality)
+    return [*first, *COMBINES, *(() if context.options.get("gisel-no-fallback") else fallback_of(first))]
 
 
-def _patterns(target: Target) -> list[Rule]:
-    table = target.table("patterns", PatternTable)
+def _bank_rules(context: Context) -> list[Rule]:
+    rules = context.target.table("banks", BankRules)
+    offers = [] if context.options.get("regbankselect-greedy") else sum(rules.alternatives.values(), [])
+    return [*(mapping for mapping in rules.all_mappings() if mapping not in offers), rules.usual, rules.inherited]
+
+
+def _patterns(context: Context) -> list[Rule]:
+    table = context.target.table("patterns", PatternTable)
     return [*table.preparations, *table.all_patterns()]
 
 
-_TABLES: dict[str, Callable[[Target], list[Rule]]] = {
-    "legalizer": lambda target: [*target.table("legality", Legality), *COMBINES],
+_TABLES: dict[str, Callable[[Context], list[Rule]]] = {
+    "legalizer": _legalizer_rules,
     "regbankselect": _bank_rules,
     "instruction-select": _patterns,
 }
 
 
-def rules_of(step: Pass, target: Target) -> list[Rule]:
-    """Those of its table, those that its module's `rules(target)` lists, and those that the module names."""
+def rules_of(step: Pass, context: Context) -> list[Rule]:
+    """Those of its table, those that its module's `rules(context)` lists, and those that the module names."""
     members = vars(import_module(step.module))
-    listed = [rule for lister in (_TABLES.get(step.name), members.get("rules")) if lister for rule in lister(target)]
+    listed = [rule for lister in (_TABLES.get(step.name), members.get("rules")) if lister for rule in lister(context)]
     return list(dict.fromkeys([*listed, *(member for member in members.values() if isinstance(member, Rule))]))
 
 
@@ -57,7 +64,7 @@ class Coverage:
         context = pipeline.context
         self._decisions = Decisions(context.target.table("legality", Legality), context.disabled_rules)
         for step in pipeline.passes:
-            for rule in rules_of(step, context.target):
+            for rule in rules_of(step, context):
                 if rule not in self.keys:
                     self._namesakes[repr(rule)] += 1
                     count = self._namesakes[repr(rule)]

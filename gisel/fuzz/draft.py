@@ -155,7 +155,9 @@ class Draft:
         ways = self.ports.ways(reg.type, bank)
         if not ways:
             return None
-        extension = self.extension() if reg.type.bits < self.ports.word.bits and self.chance(0.4) else g.G_ANYEXT
+        # The checker extends only the inputs that are in registers, which the first few are.
+        is_extended = reg.type.bits < self.ports.word.bits and len(self._parameters) < 2 and self.chance(0.5)
+        extension = self.extension() if is_extended else g.G_ANYEXT
         return Value(reg, extension=extension, inreg=ways[0] if self.chance(0.8) else self.random.choice(ways))
 
     def below(self, type: Type, limit: int) -> Reg:
@@ -168,6 +170,8 @@ class Draft:
     def truth(self, type: Type = S1) -> Reg:
         """Each lane is 0 or 1."""
         flag = self.value(type.with_element(S1))
+        if not type.is_vector and self.chance(0.15):
+            flag = self.op(g.G_XOR, S1, flag, self.constant(S1, 1))
         return flag if type.lane_bits == 1 else self.op(g.G_ZEXT, type, flag)
 
     # Addresses
@@ -222,7 +226,7 @@ class Draft:
         del self.values[start:]
 
     def finish(self) -> Function:
-        result = self._result(self.unread())
+        result = self._result(self.unread()) if self.chance(0.85) else None
         self.observe([reg for reg in self.unread() if result is None or reg not in result.members])
         lower_return(self.b, self.target, result)
         entry = self.function.blocks[0]

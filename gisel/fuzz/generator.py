@@ -62,6 +62,9 @@ class Generator:
                 self.aim(d, rule)
             if not aimed:
                 self._move(d)
+        # A rule may be out of reach, and then nothing is written for it.
+        while d.function.blocks[0].first is None and not d.function.blocks[1:]:
+            self._move(d)
         return d.finish()
 
     def draft(self, seed: int, number: int) -> Draft:
@@ -101,4 +104,6 @@ class Generator:
 
 def _weight(name: str) -> float:
     topic = FORMS[name].topic if name in FORMS else ""
-    return 6 if topic == MEMORY else 3 if name in _EVERYDAY else 0.6 if topic == FLOAT else 1
+    return (
+        6 if topic == MEMORY else 3 if name in _EVERYDAY else 0.6 if topic == FLOAT else 0.2 if "STRICT" in name else 1
+    )

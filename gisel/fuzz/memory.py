@@ -9,7 +9,7 @@ from ..legalize.query import Query
 from ..mir.memory import MemoryAccess, natural_alignment
 from ..mir.operands import Imm, Operand, Symbol
 from ..mir.registers import Reg
-from ..mir.types import NO_TYPE, S8, S32, Type
+from ..mir.types import NO_TYPE, S8, S16, S32, Type
 from .draft import LINE, Draft
 
 _GLOBAL = "table"
@@ -37,15 +37,26 @@ def _access(d: Draft, query: Query) -> None:
         d.keep(d.b.load(query.types[0], d.address(query.alignment), access, query.opcode))
 
 
+def _indexed_access(d: Draft, query: Query) -> None:
+    stores = query.opcode is g.G_INDEXED_STORE
+    type = query.types[stores]
+    moved = d.random.choice((S8, S16)) if "EXT" in query.opcode.name else type
+    access = MemoryAccess(moved, alignment_of(moved), not stores, stores)
+    address: list[Operand] = [d.base(), d.offset(access.alignment), Imm(d.random.randrange(2))]
+    results = [d.b.new(each) for each in (type, d.pointer)[stores:]]
+    d.b.insert(query.opcode, results, [d.value(type), *address] if stores else address, memory=(access,))
+    d.keep(*results)
+
+
 def _block(d: Draft, query: Query) -> None:
     opcode, alignment = query.opcode, d.random.choice((1, 2, 4, 4, 32))
     to, written = d.address(alignment), MemoryAccess(S8, alignment, False, True)
     is_known = opcode is g.G_MEMCPY_INLINE or d.chance(0.7)
     sizes = (0, 1, 3, 4, 7, 8, 12) if alignment < 4 else (4, 6, 16, 23, 32, 64)
-    size = d.constant(query.types[2], d.random.choice(sizes)) if is_known else d.below(query.types[2], 16)
+    size = d.constant(query.types[-1], d.random.choice(sizes)) if is_known else d.below(query.types[-1], 16)
     tail: list[Operand] = [] if opcode is g.G_MEMCPY_INLINE else [Imm(0)]
-    if opcode is g.G_MEMSET:
-        d.b.insert(opcode, [], [to, d.value(S8), size, *tail], memory=(written,))
+    if opcode in (g.G_MEMSET, g.G_BZERO):
+        d.b.insert(opcode, [], [to, *([d.value(S8)] if opcode is g.G_MEMSET else []), size, *tail], memory=(written,))
         return
     source = d.address(alignment) if opcode is g.G_MEMMOVE else d.moved(d.base(), -16 * LINE)
     d.b.insert(opcode, [], [to, source, size, *tail], memory=(written, MemoryAccess(S8, alignment, True, False)))
@@ -70,7 +81,7 @@ def _stack_object(d: Draft, query: Query) -> None:
     start = d.op(g.G_FRAME_INDEX, d.pointer, home)
     d.b.store(d.value(whole), start, MemoryAccess(whole, alignment, False, True, home))
     for stores in (True, False)[d.random.randrange(2) :]:
-        part = d.palette.usual()
+        part = whole if d.chance(0.4) else d.palette.usual()
         part = part if part.bits <= whole.bits else whole
         offset = part.size_in_bytes * d.random.randrange(whole.bits // part.bits)
         access = MemoryAccess(part, alignment, not stores, stores, home, offset)
@@ -101,7 +112,8 @@ def _variable_arguments(d: Draft, query: Query) -> None:
 
 WRITERS: dict[str, Callable[[Draft, Query], object]] = {
     "LOAD ZEXTLOAD SEXTLOAD STORE": _access,
-    "MEMCPY MEMMOVE MEMCPY_INLINE MEMSET": _block,
+    "INDEXED_LOAD INDEXED_ZEXTLOAD INDEXED_SEXTLOAD INDEXED_STORE": _indexed_access,
+    "MEMCPY MEMMOVE MEMCPY_INLINE MEMSET BZERO": _block,
     "GLOBAL_VALUE": _global,
     "FRAME_INDEX": _stack_object,
     "DYN_STACKALLOC STACKSAVE STACKRESTORE": _dynamic_object,

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from ..generic import opcodes as g
 from ..generic.forms import FORMS
 from ..legalize.query import Query
+from ..legalize.worklists import ARTIFACTS
 from ..lint.probes import part_count
 from ..mir.opcode import Slot
 from ..mir.operands import FLOAT_PREDICATES, INT_PREDICATES, Imm, IntConst, Operand, ShuffleMask
 from ..mir.registers import Reg
-from ..mir.types import Type
+from ..mir.types import S32, Type
 from . import control, memory
 from .draft import Draft
 
@@ -31,7 +32,8 @@ def write(d: Draft, query: Query) -> None:
     inputs: list[Operand] = []
     for slot in opcode.inputs:
         if slot.repeats:
-            inputs += _parts(d, types[slot.type_index], part_count(opcode, types))
+            count = types[0].lanes if opcode is g.G_BUILD_VECTOR_TRUNC else part_count(opcode, types)
+            inputs += _parts(d, types[slot.type_index], count)
         else:
             inputs.append(_register(d, query, slot) if slot.kind == "reg" else _immediate(d, query, slot))
     results = [
@@ -43,6 +45,8 @@ def write(d: Draft, query: Query) -> None:
     if opcode is g.G_IMPLICIT_DEF and not types[0].is_pointer:
         # An undefined value would leave all that reads it unchecked.
         results = [d.op(g.G_SELECT, types[0], d.truth(), results[0], d.value(types[0]))]
+    if types[0].is_vector and types[0].element.is_pointer:
+        results = [d.op(g.G_EXTRACT_VECTOR_ELT, d.pointer, results[0], d.below(S32, types[0].lanes))]
     d.keep(*(d.random.sample(results, 2) if len(results) > 2 else results))
 
 
@@ -63,6 +67,9 @@ def _register(d: Draft, query: Query, slot: Slot) -> Reg:
         return d.below(type, query.type("vector").lanes)
     if slot.name in ("position", "width"):
         return d.below(type, whole.lane_bits // 2 + 1)
+    if slot.name == "src" and query.opcode in ARTIFACTS and d.chance(0.3):
+        # Most other values come out of a cast, with which this one would combine.
+        return memory.load(d, type, d.address(memory.alignment_of(type)))
     if slot.name == "condition":
         return d.truth(type)
     if slot.name == "rhs" and name in _DIVISIONS and type.is_vector:
@@ -80,7 +87,7 @@ def _immediate(d: Draft, query: Query, slot: Slot) -> Operand:
     if slot.kind == "mask":
         return shuffle_mask(d, first.lanes, query.types[1].lanes)
     if slot.kind == "int":
-        return IntConst(d.number(first.bits), first.bits)
+        return IntConst(d.number(first.lane_bits), first.lane_bits)
     if slot.kind == "float":
         return d.real(first.bits)
     if slot.name == "index":

@@ -41,6 +41,30 @@ class Group:
         }
 
 
+@attrs.frozen
+class PassCoverage:
+    """One source line may write a family of rules. It counts as fired if any of them is."""
+
+    rules: int
+    fired: int
+    lines: int
+    lines_fired: int
+    never_fired: list[str]
+
+    @staticmethod
+    def of(rules: dict[str, bool]) -> PassCoverage:
+        sources = {rule: rule.rpartition("(")[2].partition(")")[0] for rule in rules}
+        unfired = [rule for rule, has_fired in rules.items() if not has_fired]
+        fired_lines = {source for rule, source in sources.items() if rules[rule]}
+        return PassCoverage(
+            len(rules), len(rules) - len(unfired), len(set(sources.values())), len(fired_lines), unfired
+        )
+
+    def __str__(self) -> str:
+        rules = f"{self.fired:,} of {self.rules:,} ({self.fired / self.rules:.0%})"
+        return f"{rules}, on {self.lines_fired:,} of {self.lines:,} source lines"
+
+
 @attrs.define
 class Report:
     """`listed` are the rules that were known beforehand."""
@@ -55,31 +79,24 @@ class Report:
     ignored: Counter[str] = attrs.Factory(Counter)
     groups: list[Group] = attrs.Factory(list)
 
-    def coverage(self) -> dict[str, tuple[int, list[str]]]:
-        """For each pass, how many rules fired and which did not."""
-        by_pass: dict[str, list[Key]] = {}
+    def coverage(self) -> dict[str, PassCoverage]:
+        by_pass: dict[str, dict[str, bool]] = {}
         for key in dict.fromkeys([*self.listed, *sorted(self.fired)]):
-            by_pass.setdefault(key[0], []).append(key)
-        return {
-            name: (len(self.fired.intersection(keys)), [key[1] for key in keys if key not in self.fired])
-            for name, keys in by_pass.items()
-        }
+            by_pass.setdefault(key[0], {})[key[1]] = key in self.fired
+        return {name: PassCoverage.of(rules) for name, rules in by_pass.items()}
 
     def as_json(self) -> dict[str, object]:
         return {
             **{"target": self.target, "seed": self.seed, "functions": self.functions, "vacuous": self.vacuous},
             **{"seconds": round(self.seconds, 2), "ignored": dict(self.ignored)},
             "findings": [group.as_json() for group in self.groups],
-            "coverage": {
-                name: {"rules": fired + len(unfired), "fired": fired, "never_fired": unfired}
-                for name, (fired, unfired) in self.coverage().items()
-            },
+            "coverage": {name: attrs.asdict(each) for name, each in self.coverage().items()},
         }
 
     def lines(self, lists_unfired: bool) -> Iterator[str]:
         coverage = self.coverage()
-        for name, (_, unfired) in coverage.items() if lists_unfired else ():
-            yield from (f"never fired in {name}: {rule}" for rule in unfired)
+        for name, each in coverage.items() if lists_unfired else ():
+            yield from (f"never fired in {name}: {rule}" for rule in each.never_fired)
         for group in self.groups:
             yield group.title
             yield f"  functions: {group.count:,}; the first is number {group.number}"
@@ -90,6 +107,4 @@ class Report:
         ignored = "".join(f"; {count:,} {kind}, ignored" for kind, count in self.ignored.items())
         found = sum(group.count for group in self.groups)
         yield f"  findings: {len(self.groups)}, in {found:,} functions; {self.vacuous:,} vacuous{ignored}"
-        for name, (fired, unfired) in coverage.items():
-            total = fired + len(unfired)
-            yield f"  rules fired in {name}: {fired:,} of {total:,} ({fired / total:.0%})"
+        yield from (f"  rules fired in {name}: {each}" for name, each in coverage.items())

@@ -79,7 +79,7 @@ def casts(d: Draft) -> None:
     """Extensions and truncations of each other, of a constant, or of an undefined value."""
     start = d.palette.integer()
     type = start = start if start.lanes <= 4 else start.element
-    value = d.op(g.G_IMPLICIT_DEF, type) if d.chance(0.05) else d.value(type)
+    value = d.op(g.G_IMPLICIT_DEF, S32) if d.chance(0.1) and type.is_scalar else d.value(type)
     for _ in range(d.random.randint(2, 3)):
         type = start if d.chance(0.3) else type.with_lane_bits(d.palette.width())
         if type is not value.type:
@@ -94,8 +94,9 @@ def regrouping(d: Draft) -> None:
     as_vector = part.is_vector or (bool(d.habits.vector_bits) and d.chance(0.4))
     whole = part.with_lanes(part.lanes * count) if as_vector else scalar(part.bits * count)
     if d.chance(0.4):
-        source = d.op(g.G_IMPLICIT_DEF, whole) if d.chance(0.1) else d.value(whole)
-        parts = d.b.unmerge(part, source)
+        is_undefined = d.chance(0.2)
+        parts = d.b.unmerge(part, d.op(g.G_IMPLICIT_DEF, whole) if is_undefined else d.value(whole))
+        parts[0] = d.value(part) if is_undefined else parts[0]
         parts = d.random.sample(parts, count) if d.chance(0.3) else parts
     else:
         parts = [d.value(part) for _ in range(count)]

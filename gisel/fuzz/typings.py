@@ -8,7 +8,7 @@ from ..generic.forms import FLOAT_BITS, FORMS, VECTOR
 from ..legalize.query import Query, typed_operands
 from ..mir.memory import natural_alignment
 from ..mir.opcode import Opcode
-from ..mir.types import NO_TYPE, S1, S8, S32, Type, scalar
+from ..mir.types import NO_TYPE, S1, S8, S32, S64, Type, scalar
 from .palette import Palette, words_in
 
 Types = list[Type] | None
@@ -49,13 +49,17 @@ def _to_float(p: Palette) -> Types:
 
 
 def _comparison(p: Palette) -> Types:
-    type = p.anything()
-    return [S32 if not type.is_vector and p.random.random() < 0.1 else type.with_element(S1), type]
+    return _compared(p, p.pointer if p.random.random() < 0.1 else p.integer())
+
+
+def _compared(p: Palette, type: Type) -> Types:
+    is_wide = not type.is_vector and p.random.random() < 0.1
+    return [p.random.choice((S32, S32, S64)) if is_wide else type.with_element(S1), type]
 
 
 def _choice(p: Palette) -> Types:
     type = p.anything()
-    return [type, p.random.choice((*[S1, type.with_element(S1)] * 4, S32))]
+    return [type, p.random.choice((*[S1, type.with_element(S1)] * 8, S32, S64))]
 
 
 def _reinterpretation(p: Palette) -> Types:
@@ -116,8 +120,16 @@ _TYPINGS: dict[str, Callable[[Palette], Types]] = {
     "SITOFP UITOFP": _to_float,
     "FPTOSI FPTOUI FPTOSI_SAT FPTOUI_SAT": _reversed(_to_float),
     "ICMP": _comparison,
+    "FCMP": lambda p: _compared(p, p.real()),
     "SELECT": _choice,
-    "FREEZE IMPLICIT_DEF PHI": lambda p: [p.anything()],
+    "STRICT_FADD STRICT_FSUB STRICT_FMUL STRICT_FDIV STRICT_FREM STRICT_FMA STRICT_FSQRT": lambda p: [p.real()],
+    "FLDEXP": lambda p: [type := p.real(), type.with_lane_bits(p.random.choice((8, 32, 32, 64)))],
+    "BUILD_VECTOR_TRUNC": lambda p: [type := p.vector(), scalar(type.lane_bits + p.random.choice((8, 16, 24)))],
+    "INDEXED_LOAD": lambda p: [p.usual(), p.pointer, p.offset()],
+    "INDEXED_ZEXTLOAD INDEXED_SEXTLOAD": lambda p: [S32, p.pointer, p.offset()],
+    "INDEXED_STORE": lambda p: [p.pointer, p.usual(), p.offset()],
+    "BZERO": lambda p: [p.pointer, _size(p)],
+    "FREEZE IMPLICIT_DEF PHI CONSTANT_FOLD_BARRIER": lambda p: [p.anything()],
     "CONSTANT": lambda p: [p.anything().element],
     "FCONSTANT": lambda p: [p.real().element],
     "BITCAST": _reinterpretation,
@@ -125,7 +137,7 @@ _TYPINGS: dict[str, Callable[[Palette], Types]] = {
     "UNMERGE_VALUES": _reversed(_split),
     "CONCAT_VECTORS INSERT_SUBVECTOR": _parts,
     "EXTRACT_SUBVECTOR": _reversed(_parts),
-    "BUILD_VECTOR": _lanes,
+    "BUILD_VECTOR": lambda p: _lanes(p) if p.random.random() < 0.95 else [p.pointer.with_lanes(2), p.pointer],
     "EXTRACT_VECTOR_ELT": lambda p: [*_lanes(p)[::-1], p.index()],
     "INSERT_VECTOR_ELT": lambda p: [*_lanes(p), p.index()],
     "SHUFFLE_VECTOR": _shuffle,
@@ -141,21 +153,21 @@ _TYPINGS: dict[str, Callable[[Palette], Types]] = {
     "BRCOND": lambda p: [scalar(p.random.choice((1, 1, 1, 32, 64)))],
     "FRAME_INDEX GLOBAL_VALUE JUMP_TABLE BRINDIRECT STACKSAVE STACKRESTORE VASTART": lambda p: [p.pointer],
     "BRJT DYN_STACKALLOC": lambda p: [p.pointer, p.offset()],
-    "VAARG": lambda p: [p.random.choice((S32, scalar(64), p.pointer)), p.pointer],
+    "VAARG": lambda p: [p.random.choice((S32, S64, p.pointer)), p.pointer],
 }
 _BY_NAME = {f"G_{name}": typing for names, typing in _TYPINGS.items() for name in names.split()}
 OPCODE_NAMES = list(dict.fromkeys([*FORMS, *_BY_NAME]))
 
 
 def needs_vectors(name: str) -> bool:
-    return name in FORMS and FORMS[name].topic == VECTOR and name != "G_UNMERGE_VALUES"
+    return "VECTOR" in name or (name in FORMS and FORMS[name].topic == VECTOR and name != "G_UNMERGE_VALUES")
 
 
 def effort(query: Query) -> int:
     """Roughly how much code it makes if the target has no help for it. An addition of words makes 1."""
     name, largest = query.opcode.name, max(query.types, key=words_in, default=S32)
     words = words_in(largest.element) * (2 if "FIX" in name else 1)
-    if name in FORMS and FORMS[name].takes_floats:
+    if "STRICT" in name or (name in FORMS and FORMS[name].takes_floats):
         return largest.lanes * words * 2
     if ("DIV" in name or "REM" in name) and words > 2:
         return largest.lanes * words * words * 16

@@ -77,8 +77,8 @@ class Reducer:
         while size != _size(self._best) and monotonic() < self._deadline:
             size = _size(self._best)
             self._simplify_flow()
-            self._end_earlier()
             self._remove_runs()
+            self._end_earlier()
             self._simplify_values()
         self._try(_renumber, may_be_as_large=True)
         return self.as_it_is(self._best, self._finding)

@@ -3,9 +3,11 @@
 from gisel.describe.target import Target
 from gisel.fuzz.draft import Draft
 from gisel.fuzz.habits import Habits
+from gisel.fuzz.memory import load
 from gisel.fuzz.shapes import intrinsic
+from gisel.generic.opcodes import G_AND, G_IMPLICIT_DEF, G_INTTOPTR, G_PTRTOINT
 from gisel.mir.registers import Reg
-from gisel.mir.types import S32
+from gisel.mir.types import S32, vector
 
 from .control import STATUS_REGISTERS, used_bits
 from .semantics.names import numbered_registers
@@ -34,7 +36,7 @@ def build(target: Target) -> Habits:
         not_alone=r"\.[gs]et\.(ctrl|status)\.reg",
         barriers=[f"llvm.{target.name}.{name}" for name in ("acquire", "release", "acquire.ptr", "release.ptr")],
         has_counted_loops=True,
-        shapes={borrowed_control_register: 2, status_register: 0.5},
+        shapes={borrowed_control_register: 2, status_register: 1, masked_address: 0.5},
     )
 
 
@@ -61,6 +63,16 @@ def borrowed_control_register(d: Draft) -> None:
 
 
 def status_register(d: Draft) -> None:
+    """It is left undefined, as the instructions that follow may change it."""
     number = numbered_registers(d.target).index(d.random.choice(STATUS_REGISTERS))
     _call(d, "set.status.reg", 0, number, d.below(S32, 2))
     d.keep(*_call(d, "get.status.reg", 1, number))
+    _call(d, "set.status.reg", 0, number, d.op(G_IMPLICIT_DEF, S32))
+
+
+def masked_address(d: Draft) -> None:
+    """A vector access through a pointer whose low bits are cleared."""
+    type = vector(d.random.choice((4, 8, 16)), S32)
+    mask = d.constant(S32, -d.random.choice((16, 32, 64, 128)))
+    number = d.op(G_AND, S32, d.op(G_PTRTOINT, S32, d.base()), mask)
+    d.keep(load(d, type, d.moved(d.op(G_INTTOPTR, d.pointer, number), d.random.choice((0, 64)))))
