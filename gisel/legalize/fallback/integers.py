@@ -38,7 +38,7 @@ def define(rules: Fallback) -> None:
     pair = scalar(2 * word.bits)
     has_pointer = Condition("an operand is a pointer", lambda query: any(type.is_pointer for type in query.types))
     arithmetic = [opcode for opcode in INTEGERS + DIVISIONS if opcode not in (g.G_PTR_ADD, g.G_PTRMASK)]
-    rules(*arithmetic, g.G_SELECT).custom_if(has_pointer, on_integers)
+    rules(*arithmetic, g.G_SELECT, g.G_FREEZE).custom_if(has_pointer, on_integers)
     in_words(rules(g.G_CONSTANT, g.G_FREEZE, g.G_PHI, g.G_ADD, g.G_SUB, g.G_AND, g.G_OR, g.G_XOR), word)
     in_words(rules(g.G_SHL, g.G_LSHR, g.G_ASHR).clamp_scalar(word, of="amount"), word)
     in_words(rules(g.G_SELECT).clamp_scalar(word, of="condition"), word)

@@ -34,7 +34,7 @@ CARRIERS = (*_FILLS, *_JOINS, *_OTHERS, g.COPY)
 
 def carries_bits(instr: Instr) -> bool:
     if instr.opcode in _FILLS:
-        return instr.type(0).is_scalar
+        return not instr.type(0).is_vector
     if instr.opcode is g.COPY:
         return instr.type(0) is not NO_TYPE and instr.type(0).bits == instr.type(1).bits
     return instr.opcode in CARRIERS

@@ -19,7 +19,7 @@ from ...mir.types import Type, pointer, scalar
 from ..conditions import next_pow2
 from ..rewriter import Declined, Rewriter
 from .layouts import BITS, CARRIERS, SIGN, UNDEFINED, ZERO, Layout, Layouts, Run, carries_bits, chunks
-from .table import Fallback, table_of
+from .table import NATIVE, Fallback, table_of
 
 _WORDS_WORTH_A_MOVE = 4
 """A shorter run of a vector is as quickly moved word by word."""
@@ -123,7 +123,7 @@ class _Wiring:
         if bits % self.word.bits:
             raise Declined(f"no register holds {type}")
         whole = self._from_vectors(bits, layout, stretch) if self.moves_vectors else None
-        return self._viewed(type, whole or self._from_words(type, [*map(self._packed, chunks(layout, self.word.bits))]))
+        return self._viewed(type, whole or self._by_insertions(bits, layout) or self._from_words(type, layout))
 
     def _from_vectors(self, bits: int, layout: Layout, stretch: tuple[Reg, int] | None) -> Reg | None:
         b, whole, half = self.b, self._in_words(bits), self._in_words(max(bits // 2, self.word.bits))
@@ -142,8 +142,20 @@ class _Wiring:
             return b.merge(whole, [self._assembled(half, part) for part in chunks(layout, half.bits)])
         return None
 
-    def _from_words(self, type: Type, words: list[Reg]) -> Reg:
-        b = self.b
+    def _by_insertions(self, bits: int, layout: Layout) -> Reg | None:
+        """For a vector that is mostly padding."""
+        b, whole, words = self.b, self._in_words(bits), chunks(layout, self.word.bits)
+        defined = [index for index, word in enumerate(words) if any(run.kind != UNDEFINED for run in word)]
+        inserts = self.table.first.about_types(g.G_INSERT_VECTOR_ELT, [whole, self.word, self.word]).action
+        if not self.moves_vectors or not whole.is_vector or inserts not in NATIVE or 2 * len(defined) >= len(words):
+            return None
+        vector = b.undef(whole)
+        for index in defined:
+            vector = b.insert_lane(vector, self._packed(words[index]), b.constant(self.word, index))
+        return vector
+
+    def _from_words(self, type: Type, layout: Layout) -> Reg:
+        b, words = self.b, [self._packed(part) for part in chunks(layout, self.word.bits)]
         whole = type if type.is_scalar and b.is_legal(g.G_MERGE_VALUES, type, self.word) else self._in_words(type.bits)
         if self.moves_lanes and b.is_supported(
             g.G_BUILD_VECTOR if whole.is_vector else g.G_MERGE_VALUES, whole, self.word

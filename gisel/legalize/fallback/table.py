@@ -12,6 +12,9 @@ from ..query import Query
 from ..rewriter import Rewriter
 from ..rules import Chain, Legality, LegalityRule
 
+NATIVE = ("legal", "custom")
+"""The actions by which a target does an operation itself."""
+
 _TOPICS = ("vectors", "integers", "floats", "memory", "rewiring")
 _LENGTHS = [1 << power for power in range(1, 11)]
 
@@ -56,7 +59,7 @@ class Fallback(Legality):
 
     def _is_native(self, query: Query) -> bool:
         own: list[LegalityRule] = self._own.get(query.opcode, [])
-        return self.first.decide(query).action in ("legal", "custom") or any(
+        return self.first.decide(query).action in NATIVE or any(
             rule.action == "custom" and rule.condition.holds(query) for rule in own
         )
 

@@ -7,7 +7,7 @@ from ...mir.instruction import Instr
 from ...mir.opcode import Opcode
 from ...mir.operands import Operand
 from ...mir.registers import Reg, register_in
-from ...mir.types import S1, S16, S32, Type
+from ...mir.types import S1, S16, S32, Type, scalar
 from ..actions.lanewise import HARMLESS, LANEWISE
 from ..actions.phis import go_past_phis, go_to_predecessor
 from ..conditions import Condition, about, as_scalar, element_is, is_scalar, is_vector, size_above, size_below
@@ -56,9 +56,9 @@ def _define_lanewise(rules: Fallback) -> None:
     fits = Condition("the target has the operation at another length", lambda query: bool(_plan(rules, query)))
     rules(*harmless).custom_if(is_vector() & fits, at_native_length)
 
-    in_words = about("", f"is held in lanes of {word}", lambda t: t.bits % word.bits == 0 and _has_words(rules, t))
+    in_words = about("", f"is held in lanes of {word}", lambda t: t.bits % word.bits == 0 and _has_vectors(rules))
     is_mask = element_is(S1) & about("", f"has {FEWEST_LANES} lanes or more", lambda t: t.lanes >= FEWEST_LANES)
-    has_masks = Condition("the target has vectors", lambda query: _has_words(rules, query.type()))
+    has_masks = Condition("the target has vectors", lambda query: _has_vectors(rules))
     numbers = about("", "is a vector of numbers", lambda type: type.is_vector and type.element.is_scalar)
     for opcode in _BITWISE:
         whole = numbers & is_scalar("condition") if opcode is g.G_SELECT else numbers
@@ -76,7 +76,8 @@ def _define_lanewise(rules: Fallback) -> None:
     for opcode in _FLOAT_ARITHMETIC:
         wider = element_is(S16) & does(opcode, "has the operation on vectors of s32", S32)
         rules(opcode).widen_if(wider, lambda type, _: type.with_element(S32))
-    rules(g.G_SPLAT_VECTOR).lower()
+    rules(g.G_SELECT).custom_if(is_mask & has_masks & element_is(S1, of="condition"), choose_bits)
+    rules(g.G_SPLAT_VECTOR).custom_if(is_mask & has_masks, repeat_bit).lower()
     rules(*computing).scalarize()
 
 
@@ -108,7 +109,7 @@ def _define_lane_moves(rules: Fallback) -> None:
     rules(g.G_BUILD_VECTOR_TRUNC, g.G_STEP_VECTOR).lower()
 
 
-def _has_words(rules: Fallback, type: Type) -> bool:
+def _has_vectors(rules: Fallback) -> bool:
     return bool(rules.native_lengths(g.G_AND, rules.word.with_lanes(2)))
 
 
@@ -153,6 +154,15 @@ def _on_piece(b: Rewriter, instr: Instr, lanes: int, inputs: list[Operand]) -> l
 
 def as_logic(b: Rewriter, instr: Instr) -> None:
     b.op(g.G_AND if instr.opcode is g.G_MUL else g.G_XOR, instr.reg(0), *instr.sources)
+
+
+def choose_bits(b: Rewriter, instr: Instr) -> None:
+    condition, if_true, if_false = instr.sources
+    b.xor(b.and_(b.xor(if_true, if_false), condition), if_false, instr.reg(0))
+
+
+def repeat_bit(b: Rewriter, instr: Instr) -> None:
+    b.bitcast(instr.reg(0), b.sext(scalar(instr.type(0).bits), b.resize(g.G_ANYEXT, S1, instr.reg(1))))
 
 
 def negate_where_negative(b: Rewriter, instr: Instr) -> None:

@@ -1,10 +1,20 @@
 """Wraps each opcode's typical instruction into a function whose operands and results lie in memory."""
 
+import copy
+import functools
+
 import gisel
+from gisel.check.trial import Sampling, Trial
+from gisel.describe.context import Context
+from gisel.generic import opcodes as g
 from gisel.generic.forms import FORMS
-from gisel.mir.types import pointer
+from gisel.legalize import engine as legalizer
+from gisel.legalize.conditions import access_in
+from gisel.legalize.rules import Legality
+from gisel.mir.types import S16, S32, pointer, scalar
 from gisel.probe import read_type
 from gisel.registry import find_target
+from gisel.verify import verify
 
 PASSES = ("legalizer", "regbankselect", "instruction-select")
 _SHIFTS = ("G_SHL", "G_LSHR", "G_ASHR", "G_USHLSAT", "G_SSHLSAT")
@@ -69,3 +79,39 @@ def selected(text, triple="aie2p"):
     """The opcodes that the function compiles to."""
     [function] = gisel.parse(text, triple).run(*PASSES)._functions
     return [instr.opcode.name for instr in function.instructions()]
+
+
+def scalar_machine(rules):
+    """The least that a target can have: words, addresses, aligned accesses, and a way in and out of `s16` floats."""
+    pointer_type, offset = pointer(0, 20), scalar(20)
+    rules(g.G_ADD, g.G_SUB, g.G_AND, g.G_OR, g.G_XOR, g.G_FREEZE).legal_for(S32)
+    rules(g.G_CONSTANT, g.G_IMPLICIT_DEF, g.G_PHI).legal_for(S32, offset, pointer_type)
+    rules(g.G_SHL, g.G_LSHR, g.G_ASHR, g.G_ICMP, g.G_SELECT).legal_for((S32, S32))
+    rules(g.G_BRCOND).legal_for(S32)
+    rules(g.G_FRAME_INDEX).legal()
+    rules(g.G_PTR_ADD, g.G_INTTOPTR).legal_for((pointer_type, offset))
+    rules(g.G_PTRTOINT).legal_for((offset, pointer_type))
+    rules(g.G_TRUNC).legal_for((offset, S32))
+    rules(g.G_ANYEXT).legal_for((S32, offset))
+    accesses = access_in(*[(S32, pointer_type, scalar(8 * size), size) for size in (1, 2, 4)])
+    rules(g.G_LOAD, g.G_ZEXTLOAD, g.G_SEXTLOAD, g.G_STORE).legal_if(accesses)
+    rules(g.G_FPEXT).custom_for([(S32, S16)], lambda b, i: b.shl(b.anyext(S32, i.reg(1)), 16, i.reg(0)))
+    rules(g.G_FPTRUNC).custom_for([(S16, S32)], lambda b, i: b.call_runtime("__truncsfbf2", i.reg(0), i.sources))
+
+
+@functools.cache
+def target_with(define):
+    """AIE2P's registers and calls, with other legality rules."""
+    target = copy.copy(find_target("aie2p"))
+    target._tables = {"legality": Legality(target, [])}
+    define(target._tables["legality"])
+    return target
+
+
+def legalized_by(define, text, samples=32):
+    """The function, and the verdict on it."""
+    target = target_with(define)
+    source, function = (gisel.parse(text, "aie2p")._functions[0] for _ in range(2))
+    legalizer.run(function, Context(target))
+    verify(function, target, "")
+    return function, Trial(source, target, lambda name: None, Sampling(samples)).judge(function)

@@ -14,6 +14,12 @@ _MASKS_AND_VECTORS = [(each.with_element(S1), each) for each in _FULL_VECTORS]
 _VECTORS_AND_MASKS = [(each, mask) for mask, each in _MASKS_AND_VECTORS]
 _BYTES_AND_HALVES = vectors(FULL_BITS, of=(S8, S16))
 _FEWEST_SHUFFLED_LANES = 4
+_EXACT_FLOATS = (
+    *(g.G_FMINNUM, g.G_FMINNUM_IEEE, g.G_FMINIMUM, g.G_FMINIMUMNUM),
+    *(g.G_FMAXNUM, g.G_FMAXNUM_IEEE, g.G_FMAXIMUM, g.G_FMAXIMUMNUM),
+    *(g.G_FCEIL, g.G_FFLOOR, g.G_FRINT, g.G_FNEARBYINT, g.G_FCANONICALIZE, g.G_FMODF, g.G_FFREXP),
+    *(g.G_INTRINSIC_TRUNC, g.G_INTRINSIC_ROUND, g.G_INTRINSIC_ROUNDEVEN),
+)
 
 
 def define(rules: Legality) -> None:
@@ -32,6 +38,7 @@ def define(rules: Legality) -> None:
     rules(g.G_FPEXT).custom_if(element_is(S32) & element_is(S16, of="src") & shuffles, floats.append_zero_fractions)
     rules(g.G_FPTRUNC).custom_for([(vector(n, S16), vector(n, S32)) for n in (16, 32)], floats.round_in_accumulator)
     rules(g.G_FCMP).custom_for([(vector(32, S1), vector(32, S16))], floats.compare_bf16_lanes)
+    rules(*_EXACT_FLOATS).custom_for([S16], floats.compute_as_float)
     rules(g.G_IS_FPCLASS).custom_if(type_in(S16, of="src"), floats.classify_as_float)
 
 

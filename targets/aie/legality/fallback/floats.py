@@ -1,11 +1,12 @@
-"""Vectors of bfloat16, which is the upper half of a float."""
+"""Operations on bfloat16, which is the upper half of a float."""
 
 from functools import reduce
 
+from gisel.generic.opcodes import G_FPEXT
 from gisel.legalize.rewriter import Rewriter
 from gisel.mir.instruction import Instr
 from gisel.mir.registers import Reg
-from gisel.mir.types import S16, S32
+from gisel.mir.types import S16, S32, Type
 
 from ..core import core_of, own_intrinsic
 from ..float_compares import VECTOR_TESTS
@@ -44,6 +45,18 @@ def compare_bf16_lanes(b: Rewriter, instr: Instr) -> None:
     else:
         mask = b.constant(S32, -(ordered == "true"))
     b.bitcast(instr.reg(0), mask if ordered == predicate else b.xor(mask, -1))
+
+
+def compute_as_float(b: Rewriter, instr: Instr) -> None:
+    """For results that need no rounding, and so no visit to the vector unit, which may flush a subnormal."""
+    results = instr.results
+    to: list[Type | Reg] = [
+        result if slot.type_index else S32 for result, slot in zip(results, instr.opcode.results, strict=True)
+    ]
+    computed = b.multi(instr.opcode, to, [b.op(G_FPEXT, S32, source) for source in instr.sources], instr.flags)
+    for result, value in zip(results, computed, strict=True):
+        if value is not result:
+            b.trunc(result, b.lshr(value, S16.bits))
 
 
 def classify_as_float(b: Rewriter, instr: Instr) -> None:

@@ -6,12 +6,12 @@ from gisel.mir.instruction import Instr
 
 from ...generic import G_AIE_VSEL
 from ..vector_parts import in_register
-from .registers import filled
+from .registers import broadcast_if_uniform, filled
 
 
 def select_by_mask(b: Rewriter, instr: Instr) -> None:
     """A set bit picks the instruction's second vector."""
-    mask, if_true, if_false = instr.sources
+    mask, if_true, if_false = instr.reg(1), broadcast_if_uniform(b, instr.reg(2)), broadcast_if_uniform(b, instr.reg(3))
     b.op(G_AIE_VSEL, instr.reg(0), if_false, if_true, in_register(b, b.as_integer(mask)))
 
 

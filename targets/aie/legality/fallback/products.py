@@ -17,7 +17,7 @@ from gisel.mir.types import S32
 from ..core import core_of, own_intrinsic
 from ..vector_parts import viewed
 from ..vector_unit import WORDS
-from .registers import LOWER, UPPER, define_from_full_vectors, filled, halved, interleaved
+from .registers import LOWER, UPPER, broadcast_if_uniform, define_from_full_vectors, filled, halved, interleaved
 
 # Bits of the word that configures the multiplier.
 _LANE_BY_LANE, _SIGNED_RHS, _SIGNED_LHS = 1 << 5, 1 << 8, 1 << 9
@@ -36,7 +36,8 @@ def _products(b: Rewriter, bits: int, lhs: Reg, rhs: Reg, signs: int = 0) -> lis
 
 
 def multiply_in_accumulator(b: Rewriter, instr: Instr) -> None:
-    result, (lhs, rhs), bits = instr.reg(0), instr.sources, instr.type(0).lane_bits
+    result, bits = instr.reg(0), instr.type(0).lane_bits
+    lhs, rhs = [broadcast_if_uniform(b, source) for source in instr.sources]
     if bits < 32:
         define_from_full_vectors(b, result, halved(b, bits, _products(b, bits, lhs, rhs)))
         return
@@ -50,7 +51,7 @@ def multiply_in_accumulator(b: Rewriter, instr: Instr) -> None:
 
 def take_high_product(b: Rewriter, instr: Instr) -> None:
     bits, signs = instr.type(0).lane_bits, _SIGNED_LHS | _SIGNED_RHS if instr.opcode is G_SMULH else 0
-    products = _products(b, bits, instr.reg(1), instr.reg(2), signs)
+    products = _products(b, bits, instr.reg(1), broadcast_if_uniform(b, instr.reg(2)), signs)
     define_from_full_vectors(b, instr.reg(0), halved(b, bits, products, UPPER))
 
 

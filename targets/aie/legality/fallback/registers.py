@@ -1,5 +1,7 @@
 """Views a vector whose size is a power of two as a list of full vectors of words, and shuffles those."""
 
+from gisel.generic.opcodes import G_SPLAT_VECTOR
+from gisel.legalize.fallback.pieces import uniform_lane
 from gisel.legalize.rewriter import Rewriter
 from gisel.mir.registers import Reg
 from gisel.mir.types import S32, Type
@@ -24,6 +26,12 @@ _SCALAR_BITS = 64
 def filled(b: Rewriter, type: Type, value: int) -> Reg:
     """A full vector with that value in every lane."""
     return b.op(G_AIE_BROADCAST_VECTOR, type, b.constant(S32, value))
+
+
+def broadcast_if_uniform(b: Rewriter, vector: Reg) -> Reg:
+    """The first tier would build such a full vector lane by lane."""
+    lane = uniform_lane(vector)
+    return vector if lane is None else b.op(G_SPLAT_VECTOR, vector.type, lane)
 
 
 def full_vectors(b: Rewriter, value: Reg) -> list[Reg]:
