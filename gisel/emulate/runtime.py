@@ -13,7 +13,7 @@ from .floats import BF16, F16, Format
 from .generic import bits, control, floats, integers, memory
 from .meanings import Behaviour
 from .step import Step
-from .values import Value, computed
+from .values import Value, choose, computed
 
 _INTEGERS = {"si": 32, "di": 64, "ti": 128}
 _FLOATS = {"sf": 32, "df": 64}
@@ -50,6 +50,7 @@ def _routines() -> dict[str, Routine]:
         Routine("__extendsfdf2", (32,), lambda x, a: floats.convert(x, a, 64)),
         Routine("__truncdfsf2", (64,), lambda x, a: floats.convert(x, a, 32)),
     ]
+    found += _atomics()
     for mode, width in _INTEGERS.items():
         found += _on_integers(mode, width)
     for mode, width in _FLOATS.items():
@@ -61,6 +62,39 @@ def _routines() -> dict[str, Routine]:
 
 def _returning_first(behaviour: Behaviour) -> Behaviour:
     return lambda x, first, *rest: behaviour(x, first, *rest) or first
+
+
+def _atomics() -> Iterator[Routine]:
+    yield Routine("__sync_synchronize", (), lambda x: x.effect("fence", yields_memory=True))
+    updates = {name.lower(): memory.UPDATES[name] for name in ("ADD", "SUB", "AND", "NAND", "OR", "XOR")}
+    updates |= {
+        name: _keeping(test) for name, test in (("max", "sgt"), ("min", "slt"), ("umax", "ugt"), ("umin", "ult"))
+    }
+    for size in (1, 2, 4, 8):
+        value = 8 * size
+        yield Routine(f"__sync_val_compare_and_swap_{size}", (_ADDRESS, value, value), _exchanging(_swap_if_equal))
+        yield Routine(f"__sync_lock_test_and_set_{size}", (_ADDRESS, value), _exchanging(memory.UPDATES["XCHG"]))
+        for name, update in updates.items():
+            yield Routine(f"__sync_fetch_and_{name}_{size}", (_ADDRESS, value), _exchanging(update))
+
+
+def _keeping(test: str) -> Behaviour:
+    return lambda x, old, value: choose(integers.compare(test, old, value), old, value).depending_on(old, value)
+
+
+def _exchanging(update: Behaviour) -> Behaviour:
+    def behaviour(x: Step, address: Value, *values: Value) -> Value:
+        old = x.load(address, values[0].bits // 8).as_scalar()
+        new = update(x, old, *values)
+        assert isinstance(new, Value)
+        x.store(address, new)
+        return old
+
+    return behaviour
+
+
+def _swap_if_equal(x: Step, old: Value, expected: Value, value: Value) -> Value:
+    return choose(old.data == expected.data, value, old).depending_on(old, expected)
 
 
 def _on_integers(mode: str, width: int) -> Iterator[Routine]:

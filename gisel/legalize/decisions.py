@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
-from ..generic.opcodes import G_SEXT_INREG
+from ..generic.opcodes import G_DEBUGTRAP, G_FENCE, G_SEXT_INREG, G_TRAP, G_UBSANTRAP
 from ..mir.instruction import Instr
 from ..mir.opcode import CALLS_INTRINSIC, Opcode
 from ..mir.types import NO_TYPE, Type
@@ -14,11 +14,14 @@ from .query import Query, query_of, typed_operands
 if TYPE_CHECKING:
     from .rules import Legality, LegalityRule
 
+_NEED_RULES: Final = (G_TRAP, G_DEBUGTRAP, G_UBSANTRAP, G_FENCE)
+
 
 class Decision:
     """The first rule whose condition holds, or None, and the type that it asks for.
 
-    An opcode without typed operands, such as `G_BR`, is legal unless it has a chain.
+    An opcode without typed operands, such as `G_BR`, is legal unless it has a chain. Traps and fences are not, as
+    not every machine has an instruction for them.
     """
 
     def __init__(self, rule: LegalityRule | None, query: Query) -> None:
@@ -59,7 +62,7 @@ class Decisions:
             if rule.name not in self.disabled and rule.condition.holds(query):
                 return Decision(rule, query)
         decision = Decision(None, query)
-        if not chain and not typed_operands(query.opcode):
+        if not chain and not typed_operands(query.opcode) and query.opcode not in _NEED_RULES:
             decision.action, decision.is_legal = "legal", True
         return decision
 

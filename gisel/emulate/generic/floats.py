@@ -164,7 +164,12 @@ def _truncate_rounding(x: Step, a: Value, mode: int) -> Value:
     roundings: list[Rounding] = [np.trunc, np.rint, np.ceil, np.floor, round_half_away]
     if mode not in range(len(roundings)):
         raise Unsupported(f"{x.instr.opcode.name} has no meaning for the rounding mode {mode}")
-    return encoded(x, floats_in(x, a), x.float_format(x.lane_bits()), roundings[mode]).depending_on(a)
+    floats, format = floats_in(x, a), x.float_format(x.lane_bits())
+    # Only a mode that can round a number away from zero takes it to infinity.
+    largest = format.decode(np.array([format.infinity - 1], np.uint64))
+    overflows = abs(roundings[mode](np.copysign(0.75, floats))) == 1
+    kept = np.where(overflows | np.isinf(floats), floats, np.clip(floats, -largest, largest))
+    return encoded(x, kept, format, roundings[mode]).depending_on(a)
 
 
 def to_integer(

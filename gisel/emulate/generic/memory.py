@@ -31,7 +31,7 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("G_FENCE MEMBARRIER", lambda x, *ordering: x.effect("fence", yields_memory=True))
     yield documented("G_ATOMIC_CMPXCHG", lambda x, *operands: _compare_and_swap(x, *operands)[0])
     yield documented("G_ATOMIC_CMPXCHG_WITH_SUCCESS", _compare_and_swap)
-    yield from (documented(f"G_ATOMICRMW_{name}", _updating(update)) for name, update in _UPDATES.items())
+    yield from (documented(f"G_ATOMICRMW_{name}", _updating(update)) for name, update in UPDATES.items())
 
 
 def _loads(kind: str, signed: bool | None) -> Iterator[Meaning]:
@@ -147,7 +147,7 @@ def _updating(update: Behaviour) -> Behaviour:
     return behaviour
 
 
-_UPDATES: dict[str, Behaviour] = {
+UPDATES: dict[str, Behaviour] = {
     "XCHG": lambda x, old, value: value,
     "ADD": integers.add,
     "SUB": integers.subtract,

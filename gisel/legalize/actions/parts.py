@@ -53,7 +53,7 @@ def join(b: Rewriter, to: Type | Reg, parts: list[Reg]) -> Reg:
     """The inverse of `split`."""
     whole, first, last = type_of(to), parts[0].type, parts[-1].type
     if len(parts) == 1:
-        return b.copy(to, parts[0])
+        return b.cast(to, parts[0])
     if first is last:
         return b.merge(to, parts)
     piece = whole.element if whole.is_vector else scalar(gcd(first.bits, last.bits))

@@ -11,7 +11,7 @@ from ...mir.operands import Imm
 from ...mir.registers import Reg
 from ...mir.types import Type
 from ..rewriter import Rewriter
-from .values import earlier_value
+from .values import earlier_value, position_of
 
 if TYPE_CHECKING:
     from .combiner import Combiner
@@ -193,7 +193,7 @@ def _origin(b: Rewriter, value: Reg) -> tuple[Instr | None, int]:
     unmerge = part.definition
     if unmerge is None or unmerge.opcode is not g.G_UNMERGE_VALUES:
         return None, 0
-    return unmerge, unmerge.results.index(part)
+    return unmerge, position_of(part, unmerge)
 
 
 def _is_run(b: Rewriter, values: list[Reg], unmerge: Instr, first: int, allow_undefined: bool = False) -> bool:

@@ -29,7 +29,7 @@ def earlier_value(b: Rewriter, value: Reg) -> Reg:
         if opcode is g.G_UNMERGE_VALUES:
             if holder.type.bits == size:
                 unmerged = holder
-            start += instr.results.index(holder) * holder.type.bits
+            start += position_of(holder, instr) * holder.type.bits
             holder = instr.reg(-1)
             continue
         if opcode is g.G_BUILD_VECTOR:
@@ -53,6 +53,14 @@ def earlier_value(b: Rewriter, value: Reg) -> Reg:
         if holder.type.bits == size:
             merged = holder
     return merged or unmerged
+
+
+def position_of(part: Reg, unmerge: Instr) -> int:
+    """It may have thousands of results, so no list is made of them unless they carry flags."""
+    try:
+        return unmerge.operands.index(part)
+    except ValueError:
+        return unmerge.results.index(part)
 
 
 def _lanes_of(b: Rewriter, build: Instr, start: int, size: int) -> Reg | None:

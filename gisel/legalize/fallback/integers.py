@@ -91,4 +91,6 @@ def pass_on(b: Rewriter, instr: Instr) -> None:
 
 
 def extend_mask(b: Rewriter, instr: Instr) -> None:
-    b.convert_input(instr, 2, g.G_ZEXT, scalar(instr.type(0).bits))
+    """It clears no bit above its own."""
+    mask = instr.reg(2)
+    instr.set_reg(2, b.or_(b.anyext(scalar(instr.type(0).bits), mask), -1 << mask.type.bits))

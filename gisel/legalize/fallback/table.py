@@ -15,7 +15,7 @@ from ..rules import Chain, Legality, LegalityRule
 NATIVE = ("legal", "custom")
 """The actions by which a target does an operation itself."""
 
-_TOPICS = ("vectors", "integers", "floats", "memory", "rewiring")
+_TOPICS = ("vectors", "integers", "floats", "memory", "effects", "rewiring")
 _LENGTHS = [1 << power for power in range(1, 11)]
 
 

@@ -92,7 +92,7 @@ def _define_splits(rules: Legality) -> None:
         .legal_for((S32, S64), (S32, _WORD_PAIR), *[(scalar(n), vector(2, scalar(n))) for n in (256, 512, 1024)])
         .legal_if(gives_halves & size_is(32))
         .unsupported_if(~(_fills_registers("src") | type_in(BYTE_PAIR, of="src")) | size_below(8))
-        .bitcast_if(is_vector() & size_is(16, 32, 64), _lane_for_each_part, of="src")
+        .bitcast_if(is_vector() & size_is(16, 32, 64) & ~_SINGLE, _lane_for_each_part, of="src")
         # Sub-register indices name halves only.
         .fewer_elements_if(gives_registers & _SPLITS_EVENLY, halved, of="src")
         .bitcast_if(is_scalar("src") & is_scalar(), _lane_for_each_part, of="src")

@@ -35,11 +35,12 @@ def typical(opcode, type, alignment=64, **fields):
         lines.append(f"%{len(lines)}:_({type}) = {text}")
         return f"%{len(lines) - 1}"
 
+    def constant(type, value):
+        lane = define(type.element, f"G_CONSTANT i{type.lane_bits} {value}")
+        return define(type, f"G_SPLAT_VECTOR {lane}") if type.is_vector else lane
+
     def below(value, type, limit):
-        mask = define(type.element, f"G_CONSTANT i{type.lane_bits} {(1 << limit.bit_length() - 1) - 1}")
-        if type.is_vector:
-            mask = define(type, f"G_BUILD_VECTOR {', '.join([mask] * type.lanes)}")
-        return define(type, f"G_AND {value}, {mask}")
+        return define(type, f"G_AND {value}, {constant(type, (1 << limit.bit_length() - 1) - 1)}")
 
     def address(base, types, position):
         offset = sum(-(-each.size_in_bytes // 64) * 64 for each in types[:position])
@@ -62,6 +63,7 @@ def typical(opcode, type, alignment=64, **fields):
         inputs[-1] = below(inputs[-1], last, first.lane_bits if opcode in _SHIFTS else first.lanes)
     if opcode in ("G_SBFX", "G_UBFX") and first.lane_bits > 1:
         inputs[1:] = [below(each, last, first.lane_bits // 2) for each in inputs[1:]]
+        inputs[2] = define(last, f"G_OR {inputs[2]}, {constant(last, 1)}")
     results = [f"%r{position}" for position in range(len(specimen.results))]
     lines.append(specimen.text(results, inputs))
     for position, type in enumerate(specimen.results):
