@@ -19,7 +19,7 @@ from ..mir.types import NO_TYPE, Type
 from .draft import LINE, Draft
 from .habits import Habits
 from .memory import alignment_of
-from .shapes import operand
+from .shapes import follow, operand
 
 # These need a loop, a block or an object around them, which other writers provide.
 _NOT_ALONE = re.compile(r"llvm\.(\w+\.)?loop\.")
@@ -79,6 +79,8 @@ class _Graft:
                     d.keep(reg)
                     if bank := self._bank(hole):
                         d.homes[reg] = bank
+        slots = zip(nodes[-1].operation.results, results, strict=False)
+        follow(d, nodes[-1].operation.name, {slot.name: reg for slot, reg in slots})
 
     def _accessed(self, node: Node) -> Type:
         if node.moved is None:

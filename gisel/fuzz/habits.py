@@ -23,13 +23,15 @@ class Habits:
 
     `operands` has the values that make sense for intrinsics' operands, by their declared names. Patterns whose source
     has an operation that matches `not_alone` are not drawn on their own. `barriers` name the intrinsics that order
-    accesses, and `shapes` are the target's own, each with its weight.
+    accesses, and `shapes` are the target's own, each with its weight. An intrinsic whose name holds a key of
+    `followers` is often followed by one that holds the value, whose input `x` is the first one's result `next_x`.
     """
 
     vector_bits: Sequence[int] = ()
     operands: Mapping[str, Sequence[int]] = attrs.Factory(dict)
     not_alone: str = ""
     barriers: Sequence[str] = ()
+    followers: Mapping[str, str] = attrs.Factory(dict)
     has_counted_loops: bool = False
     shapes: Mapping[Shape, float] = attrs.Factory(dict)
 

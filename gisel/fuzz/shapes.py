@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from ..generic import opcodes as g
 from ..mir.opcode import Slot
 from ..mir.operands import INT_PREDICATES, Imm, ShuffleMask
 from ..mir.registers import Reg
 from ..mir.types import NO_TYPE, S1, S32, Type, scalar
 from . import control
-from .draft import Draft
+from .draft import LINE, Draft
 from .habits import Shape
 from .memory import alignment_of, load, store
 from .operations import shuffle_mask
@@ -56,18 +58,30 @@ def ordered_accesses(d: Draft) -> None:
     _access(d, type, address if d.chance(0.5) else d.address(alignment_of(type)))
 
 
-def intrinsic(d: Draft, name: str) -> None:
+def intrinsic(d: Draft, name: str, given: Mapping[str, Reg] | None = None) -> dict[str, Reg]:
+    """`given` has some of its inputs by their names. So does the answer have its results."""
     callee = d.target.intrinsics[name]
-    inputs = [operand(d, slot, slot.type) for slot in callee.inputs]
-    d.keep(
-        *d.b.intrinsic(callee, [d.pointer if slot.type is NO_TYPE else slot.type for slot in callee.results], *inputs)
-    )
+    inputs = [(given or {}).get(slot.name) or operand(d, slot, slot.type) for slot in callee.inputs]
+    types = [d.pointer if slot.type is NO_TYPE else slot.type for slot in callee.results]
+    results = d.b.intrinsic(callee, types, *inputs)
+    d.keep(*results)
+    return {slot.name: result for slot, result in zip(callee.results, results, strict=True)}
+
+
+def follow(d: Draft, name: str, results: Mapping[str, Reg]) -> None:
+    """Perhaps adds intrinsics that go on from the state which the one of that name has left."""
+    while (wanted := [then for first, then in d.habits.followers.items() if first in name]) and d.chance(0.4):
+        name = d.random.choice([each for each in d.target.intrinsics.names() if wanted[0] in each])
+        state = {key.removeprefix("next_"): reg for key, reg in results.items() if key.startswith("next_")}
+        results = intrinsic(d, name, state)
 
 
 def operand(d: Draft, slot: Slot, type: Type) -> Reg:
     """For an operation of the target's."""
     if type is NO_TYPE or type.is_pointer:
         return d.base()
+    if slot.name == "offset":
+        return d.offset(LINE)
     sensible = d.habits.operands.get(slot.name)
     if not sensible or type.is_vector:
         return d.value(type, slot.bank)

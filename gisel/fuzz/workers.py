@@ -8,7 +8,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Generic, TypeVar, cast
 
-from ..reduce.limits import Died, answer, fork, received
+from ..reduce.limits import Died, answer, end, fork, received
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -28,9 +28,7 @@ class Workers(Generic[Job, Result]):
 
     def __exit__(self, *failure: object) -> None:
         for connection, process in self._processes.items():
-            process.kill()
-            process.join()
-            connection.close()
+            end(process, connection)
 
     @property
     def has_room(self) -> bool:

@@ -34,6 +34,7 @@ class Editing:
         self._ports = ports_of(target)
         self._b = Builder(function)
         self._pointer = pointer(0, target.pointer_bits)
+        self._taken: set[PhysReg] = set()
         self._is_generic = not function.properties & {"legalized", "regBankSelected", "selected"}
 
     def remove(self, start: int, stop: int) -> bool:
@@ -116,7 +117,8 @@ class Editing:
         return bool(ways) or self._feed_undefined([address])
 
     def _feed_undefined(self, regs: Sequence[Reg]) -> bool:
-        entry = self.function.blocks[0]
+        entry, units = self.function.blocks[0], self._target.registers.units
+        self._taken = {unit for reg in _read_unwritten(entry, self._target) for unit, _ in units(reg)}
         for reg in regs:
             if reg.is_virtual and reg.users and reg.definition is None:
                 self._b.at(entry, entry.first)
@@ -142,13 +144,14 @@ class Editing:
         return True
 
     def _free(self, registers: Sequence[PhysReg]) -> PhysReg | None:
-        """One that is no input yet; failing that, any."""
-        units = self._target.registers.units
-        taken = {unit for reg in _read_unwritten(self.function.blocks[0], self._target) for unit, _ in units(reg)}
+        """Takes one that is no input yet; failing that, any."""
         usable = [reg for reg in registers if not reg.is_reserved]
-        return next(
-            (reg for reg in usable if all(unit not in taken for unit, _ in units(reg))), next(iter(usable), None)
-        )
+        for reg in usable:
+            units = {unit for unit, _ in self._target.registers.units(reg)}
+            if self._taken.isdisjoint(units):
+                self._taken |= units
+                return reg
+        return usable[0] if usable else None
 
     def tidy(self, keeps_dead: bool) -> None:
         function = self.function
@@ -156,10 +159,9 @@ class Editing:
         for instr in reversed(function.instructions()):
             if instr.opcode.has(META) or (is_dead(instr) and not keeps_dead):
                 instr.erase()
-        function.blocks[0].live_ins = _read_unwritten(function.blocks[0], self._target) + [
-            reg for block in function.blocks[1:] for reg in block.live_ins if reg in function.blocks[0].live_ins
-        ]
-        function.blocks[0].live_ins = list(dict.fromkeys(function.blocks[0].live_ins))
+        entry = function.blocks[0]
+        passed_on = [reg for block in function.blocks[1:] for reg in block.live_ins if reg in entry.live_ins]
+        entry.live_ins = list(dict.fromkeys(_read_unwritten(entry, self._target) + passed_on))
         function.live_ins = [(reg, held) for reg, held in function.live_ins if held is None or held.definition]
         _drop_unused_objects(function)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import multiprocessing
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -68,6 +69,7 @@ def fork(serve: Callable[[Connection], None]) -> tuple[BaseProcess, Connection]:
 
     def run() -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, lambda *details: sys.exit(1))
         ours.close()
         serve(theirs)
 
@@ -75,6 +77,15 @@ def fork(serve: Callable[[Connection], None]) -> tuple[BaseProcess, Connection]:
     process.start()
     theirs.close()
     return process, ours
+
+
+def end(process: BaseProcess, connection: Connection) -> None:
+    """It first gets the chance to end the compiler that it may have started."""
+    process.terminate()
+    process.join(_GRACE_SECONDS)
+    process.kill()
+    process.join()
+    connection.close()
 
 
 def answer(connection: Connection, action: Callable[[], object]) -> None:
@@ -102,6 +113,4 @@ def isolated(action: Callable[[], Result]) -> Result:
     try:
         return received(process, connection)  # type: ignore[return-value]
     finally:
-        process.kill()
-        process.join()
-        connection.close()
+        end(process, connection)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import traceback
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import attrs
 
@@ -42,7 +44,7 @@ def no_other(name: str) -> None:
     return None
 
 
-class Subject:
+class Subject(ABC):
     """`flags` are the `llc` flags that it runs with. A function may take `seconds` to compile."""
 
     def __init__(self, target: Target, flags: Sequence[str], seconds: float) -> None:
@@ -50,13 +52,13 @@ class Subject:
         self.flags = flags
         self.seconds = seconds
 
+    @abstractmethod
     def examine(self, function: Function, sampling: Sampling, find: Finder = no_other) -> Outcome:
         """The function stays as it is. `find` gives the others of its module."""
-        raise NotImplementedError
 
+    @abstractmethod
     def commands(self, sampling: Sampling) -> list[list[str]]:
         """Those that fail on a file with a finding, and pass once it is fixed. `%s` is the file, `%t` a scratch one."""
-        raise NotImplementedError
 
     def sampling_flags(self, sampling: Sampling) -> list[str]:
         return [f"--samples={sampling.samples}", f"--seed={sampling.seed}", f"--max-steps={sampling.max_steps}"]
@@ -154,10 +156,13 @@ class OwnPasses(Subject):
     def _blamed(self, outcome: Outcome, source: Function, sampling: Sampling, find: Finder) -> Outcome:
         if outcome.finding is None or outcome.finding.kind != verdicts.DIFFERS:
             return outcome
-        verdict = check_passes(
-            source.name,
-            lambda name: copy_function(source) if name == source.name else find(name),
-            self.pipeline,
-            sampling,
-        )
-        return Outcome(of_difference(verdict, verdict.after_pass)) if verdict.verdict == verdicts.DIFFERS else outcome
+
+        def fresh(name: str) -> Function | None:
+            return copy_function(source) if name == source.name else find(name)
+
+        # The difference stands even if half-rewritten code cannot be run.
+        with suppress(Exception, TimeUp), time_limit(_CHECK_TIME_FACTOR * self.seconds):
+            verdict = check_passes(source.name, fresh, self.pipeline, sampling)
+            if verdict.verdict == verdicts.DIFFERS:
+                return Outcome(of_difference(verdict, verdict.after_pass))
+        return outcome

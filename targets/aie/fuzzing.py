@@ -1,15 +1,18 @@
 """What random functions for both cores look like."""
 
 from gisel.describe.target import Target
+from gisel.fuzz.control import loop
 from gisel.fuzz.draft import Draft
 from gisel.fuzz.habits import Habits
 from gisel.fuzz.memory import load
 from gisel.fuzz.shapes import intrinsic
 from gisel.generic.opcodes import G_AND, G_IMPLICIT_DEF, G_INTTOPTR, G_PTRTOINT
+from gisel.mir.memory import MemoryAccess
 from gisel.mir.registers import Reg
 from gisel.mir.types import S32, vector
 
 from .control import STATUS_REGISTERS, used_bits
+from .generic import G_AIE_POSTINC_2D_LOAD
 from .semantics.names import numbered_registers
 
 _OPERANDS = {
@@ -35,8 +38,9 @@ def build(target: Target) -> Habits:
         # Compiled code counts on some control registers, and changes the status registers as it goes.
         not_alone=r"\.[gs]et\.(ctrl|status)\.reg",
         barriers=[f"llvm.{target.name}.{name}" for name in ("acquire", "release", "acquire.ptr", "release.ptr")],
+        followers={"fifo.ld.": "fifo.ld.pop", "fifo.st.": "fifo.st.flush"},
         has_counted_loops=True,
-        shapes={borrowed_control_register: 2, status_register: 1, masked_address: 0.5},
+        shapes={borrowed_control_register: 2, status_register: 1, masked_address: 0.5, shared_iterator: 0.5},
     )
 
 
@@ -52,6 +56,7 @@ def borrowed_control_register(d: Draft) -> None:
     name = d.random.choice(list(_MODES) if d.chance(0.4) else [each for each in names if each not in STATUS_REGISTERS])
     number, values = names.index(name), _MODES.get(name, range(1 << used_bits(name)))
     [old] = _call(d, "get.ctrl.reg", 1, number)
+    d.keep(*(_call(d, "get.ctrl.reg", 1, number) if d.chance(0.3) else ()))
     new = d.constant(S32, d.random.choice(values))
     for _ in range(d.random.randint(1, 2)):
         _call(d, "set.ctrl.reg", 0, number, new)
@@ -76,3 +81,17 @@ def masked_address(d: Draft) -> None:
     mask = d.constant(S32, -d.random.choice((16, 32, 64, 128)))
     number = d.op(G_AND, S32, d.op(G_PTRTOINT, S32, d.base()), mask)
     d.keep(load(d, type, d.moved(d.op(G_INTTOPTR, d.pointer, number), d.random.choice((0, 64)))))
+
+
+def shared_iterator(d: Draft) -> None:
+    """In a loop, a load and an addition step in two dimensions by the same amounts."""
+    step = {name: d.offset_of(number) for name, number in (("offset", 4), ("inc1", -8), ("size1", 2), ("count1", 1))}
+
+    def body(d: Draft) -> None:
+        results = [d.b.new(type) for type in (S32, d.pointer, d.palette.offset())]
+        access = MemoryAccess(S32, 4, True, False)
+        d.b.insert(G_AIE_POSTINC_2D_LOAD, results, [d.base(), *step.values()], memory=(access,))
+        d.keep(*results)
+        intrinsic(d, f"llvm.{d.target.name}.add.2d", step)
+
+    loop(d, body)

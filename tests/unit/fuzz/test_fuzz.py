@@ -59,13 +59,13 @@ def plant(target, opcode, action):
     return planted[0]
 
 
-def shift_without_extension(b, instr):
-    b.trunc(instr.reg(0), b.lshr(b.anyext(S32, instr.reg(1)), instr.reg(2)))
+def add_without_carries(b, instr):
+    b.xor(instr.reg(1), instr.reg(2), instr.reg(0))
 
 
 def test_a_wrong_rule_is_found_and_reduced(target, fuzz, capsys):
-    rule = plant(target, g.G_LSHR, shift_without_extension)
-    [finding] = fuzz("--count=200", "-run-pass=legalizer", "--jobs=2")["findings"]
+    rule = plant(target, g.G_ADD, add_without_carries)
+    [finding] = fuzz("--count=200", "-run-pass=legalizer", "--jobs=2", "--ignore=refused")["findings"]
     assert (finding["kind"], finding["pass"], finding["rule"]) == ("differs", "legalizer", repr(rule))
     test = Path(finding["test"]).read_text()
     [reduced] = Input(Source("test", test)).functions()
@@ -74,7 +74,7 @@ def test_a_wrong_rule_is_found_and_reduced(target, fuzz, capsys):
     [run] = run_lines(Source("test", test))
     assert main([*run.flags, finding["test"]]) == 1
     assert rule.name in capsys.readouterr().out
-    target.table("legality", Legality).chain(g.G_LSHR).remove(rule)
+    target.table("legality", Legality).chain(g.G_ADD).remove(rule)
     assert main([*run.flags, finding["test"]]) == 0
 
 
