@@ -9,16 +9,20 @@ from .errors import Error, did_you_mean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from .describe.context import Context
     from .describe.target import Target
     from .mir.function import Function
 
 DEFAULT_TRIPLE = "aie2p"
 _TARGETS = "gisel.targets"
+_COMBINES = f"{_TARGETS}.aie.combines"
+_ADDRESSING = f"{_TARGETS}.aie.combines.addressing"
 
 
 class Pass:
-    """`module` has the function `run(function, context)`. `sets` is the MIR property that holds afterwards."""
+    """`module`, or the object `module:NAME`, has `run(function, context)`. The property `sets` holds afterwards."""
 
     def __init__(self, name: str, title: str, module: str, sets: str = "") -> None:
         self.name = name
@@ -26,8 +30,12 @@ class Pass:
         self.module = module
         self.sets = sets
 
+    def load(self) -> Any:
+        module, _, name = self.module.partition(":")
+        return getattr(import_module(module), name) if name else import_module(module)
+
     def run(self, function: Function, context: Context) -> None:
-        import_module(self.module).run(function, context)
+        self.load().run(function, context)
         if self.sets:
             function.properties.add(self.sets)
 
@@ -37,9 +45,15 @@ PASSES = {
     each.name: each
     for each in [
         Pass("legalizer", "Legalizer", "gisel.legalize.engine", sets="legalized"),
+        Pass("aie-cluster-base-address", "AIE Base Address Clustering Optimization", f"{_ADDRESSING}.chains"),
+        Pass("aie-ptr-mod-opt", "AIE Pointer Modifier Optimization", f"{_ADDRESSING}.modes"),
         Pass("regbankselect", "RegBankSelect", "gisel.banks.engine", sets="regBankSelected"),
         Pass("instruction-select", "InstructionSelect", "gisel.select.engine", sets="selected"),
-        Pass("aie-preisel-combiner", "AIEPreISelCombiner", f"{_TARGETS}.aie.optimize.before_selection"),
+        Pass("aie-prelegalizer-combiner", "AIEPreLegalizerCombiner", f"{_COMBINES}:PRELEGALIZER"),
+        Pass("aie-postlegalizer-generic-combiner", "AIE Post Legalizer Generic Combiner", f"{_COMBINES}:GENERIC"),
+        Pass("aie-postlegalizer-custom-combiner", "AIE Post Legalizer Custom Combiner", f"{_COMBINES}:CUSTOM"),
+        Pass("aie-postlegalizer-final-combiner", "AIE Post Legalizer Final Combiner", f"{_COMBINES}:FINAL"),
+        Pass("aie-preisel-combiner", "AIEPreISelCombiner", f"{_COMBINES}:PREISEL"),
         Pass("aie-post-select-optimize", "AIE Post Select Optimizer", f"{_TARGETS}.aie.optimize.after_selection"),
         Pass("dead-mi-elimination", "Remove dead machine instructions", "gisel.optimize.dead_instructions"),
         Pass("finalize-isel", "Finalize ISel and expand pseudo-instructions", "gisel.optimize.finalize"),

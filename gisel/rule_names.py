@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from importlib import import_module
 
 from .banks.rules import BankRules
+from .combine.rules import CombinerPass
 from .describe.rule import RULE_NAMES
 from .describe.target import Target
 from .errors import Error, did_you_mean
@@ -18,7 +18,9 @@ from .select.table import PatternTable
 def require_known(names: Iterable[str], target: Target) -> None:
     """Tables load lazily, so this reads them all."""
     for name in target.pipelines[1]:
-        import_module(find_pass(name, target).module)
+        step = find_pass(name, target).load()
+        if isinstance(step, CombinerPass):
+            step.rules(target.name)
     list(target.table("legality", Legality))
     fallback_of(target.table("legality", Legality))
     target.table("banks", BankRules)

@@ -10,9 +10,11 @@ if TYPE_CHECKING:
 
     from gisel.describe.registers import RegisterFile
 
-_SELECTION = ("legalizer", "regbankselect", "aie-preisel-combiner", "instruction-select")
-_UNOPTIMIZED = (*_SELECTION, "finalize-isel")
+_SELECTION = ("regbankselect", "aie-preisel-combiner", "instruction-select")
+_UNOPTIMIZED = ("legalizer", *_SELECTION, "finalize-isel")
 _OPTIMIZED = (
+    *("aie-prelegalizer-combiner", "legalizer", "aie-postlegalizer-generic-combiner"),
+    *("aie-postlegalizer-custom-combiner", "aie-postlegalizer-final-combiner"),
     *_SELECTION,
     *("dead-mi-elimination", "aie-post-select-optimize", "dead-mi-elimination"),
     *("finalize-isel", "machine-cse"),
@@ -25,6 +27,7 @@ def core(
     banks: Mapping[str, object],
     instructions: Sequence[str],
     intrinsics: Sequence[str],
+    skipped_passes: Sequence[str] = (),
 ) -> Target:
     return Target(
         package.rpartition(".")[2],
@@ -36,5 +39,5 @@ def core(
         words=banks,
         opcodes=["..aie.generic", *instructions],
         intrinsics=[*intrinsics, "..aie.aievec"],
-        pipelines=(_UNOPTIMIZED, _OPTIMIZED),
+        pipelines=(_UNOPTIMIZED, [name for name in _OPTIMIZED if name not in skipped_passes]),
     )

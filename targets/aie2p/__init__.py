@@ -4,4 +4,4 @@ from ..aie.target import core
 from . import instructions, intrinsics
 from .registers import BANKS, REGISTERS
 
-TARGET = core(__name__, REGISTERS, BANKS, instructions.TABLES, intrinsics.TABLES)
+TARGET = core(__name__, REGISTERS, BANKS, instructions.TABLES, intrinsics.TABLES, ["aie-postlegalizer-final-combiner"])

@@ -1,0 +1,21 @@
+"""The combiner passes. Each lists its rule modules; for one root, earlier rules are tried first."""
+
+from gisel.combine.rules import CombinerPass
+
+PRELEGALIZER = CombinerPass(
+    __name__,
+    [],
+)
+GENERIC = CombinerPass(
+    __name__,
+    [],
+)
+CUSTOM = CombinerPass(
+    __name__,
+    [],
+)
+FINAL = CombinerPass(
+    __name__,
+    [],
+)
+PREISEL = CombinerPass(__name__, [".before_selection"])
