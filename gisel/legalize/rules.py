@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
     Row = Type | tuple[Type, ...]
     NewType = Type | Callable[[Type, Query], Type]
-    Custom = Callable[[Rewriter, Instr], None]
+    Custom = Callable[[Rewriter, Instr], object]
 
 vocabulary(__file__)
 
