@@ -41,7 +41,7 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("llvm.loop.decrement.reg", lambda x, count, step: _in_a_counted_loop(x, subtract(x, count, step)))
     yield documented("llvm.set.loop.iterations", lambda x, count: x.write("lc", count.extended(32)))
     yield documented("llvm.test.set.loop.iterations", _start_unless_zero)
-    yield documented("llvm.loop.decrement", lambda x, step: computed(_count_down(x, step).data != 0, x.bits(), step))
+    yield documented("llvm.loop.decrement", _goes_on)
 
 
 def _in_a_counted_loop(x: Step, count: Value) -> Value:
@@ -82,6 +82,11 @@ def _jump_and_decrement(x: Step, count: Value, to: Value) -> Value:
 def _start_unless_zero(x: Step, count: Value) -> Value:
     x.write("lc", count.extended(32))
     return computed(count.data != 0, x.bits(), count)
+
+
+def _goes_on(x: Step, step: Value) -> Value:
+    remaining = _count_down(x, step)
+    return computed(remaining.data != 0, x.bits(), remaining)
 
 
 def _count_down(x: Step, step: Value | None = None) -> Value:
