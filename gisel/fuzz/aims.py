@@ -6,7 +6,7 @@ from random import Random
 
 from ..describe.rule import Rule
 from ..describe.target import Target
-from ..generic.opcodes import G_INTRINSIC_W_SIDE_EFFECTS
+from ..generic.opcodes import G_INTRINSIC, G_INTRINSIC_W_SIDE_EFFECTS
 from ..legalize.decisions import Decisions
 from ..legalize.fallback.table import fallback_of
 from ..legalize.query import Query
@@ -35,6 +35,7 @@ class Aims:
         self._found: dict[Opcode, dict[Rule | None, list[Query]]] = {}
         drawn = [target.opcodes[name] for name in OPCODE_NAMES if habits.vector_bits or not needs_vectors(name)]
         drawn += [G_INTRINSIC_W_SIDE_EFFECTS] if habits.has_counted_loops else []
+        drawn += [G_INTRINSIC] if habits.calls else []
         self.opcodes: dict[Rule, Opcode] = {rule: opcode for opcode in drawn for rule in self._chain(opcode)}
 
     def examples(self, rule: Rule) -> list[Query]:
@@ -59,6 +60,9 @@ class Aims:
         return [rule for rule in (decision.rule, second if decision.action in _MAY_REFUSE else None) if rule]
 
     def _search(self, opcode: Opcode) -> dict[Rule | None, list[Query]]:
+        if opcode is G_INTRINSIC:
+            calls = [Query(opcode, [S32], callee=name) for name in self._habits.calls]
+            return {self._decisions.decide(query).rule: [query] for query in calls}
         if opcode is G_INTRINSIC_W_SIDE_EFFECTS:
             calls = [
                 Query(opcode, [type], callee=f"llvm.loop.decrement{how}") for type, how in ((S1, ""), (S32, ".reg"))

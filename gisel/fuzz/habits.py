@@ -25,6 +25,7 @@ class Habits:
     has an operation that matches `not_alone` are not drawn on their own. `barriers` name the intrinsics that order
     accesses, and `shapes` are the target's own, each with its weight. An intrinsic whose name holds a key of
     `followers` is often followed by one that holds the value, whose input `x` is the first one's result `next_x`.
+    `calls` write calls of intrinsics without effects, by name: one for each legalizer rule of `G_INTRINSIC`.
     """
 
     vector_bits: Sequence[int] = ()
@@ -32,6 +33,7 @@ class Habits:
     not_alone: str = ""
     barriers: Sequence[str] = ()
     followers: Mapping[str, str] = attrs.Factory(dict)
+    calls: Mapping[str, Shape] = attrs.Factory(dict)
     has_counted_loops: bool = False
     shapes: Mapping[Shape, float] = attrs.Factory(dict)
 

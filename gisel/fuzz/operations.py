@@ -26,6 +26,9 @@ _WRITERS: dict[str, Callable[[Draft, Query], object]] = {
 
 def write(d: Draft, query: Query) -> None:
     opcode, types = query.opcode, query.types
+    if opcode is g.G_INTRINSIC:
+        d.habits.calls[query.callee](d)
+        return
     if opcode.name in _WRITERS:
         _WRITERS[opcode.name](d, query)
         return

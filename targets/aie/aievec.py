@@ -23,6 +23,11 @@ MUL_ELEM_ROWS = {
     "16xf32 -> 16xf32": (FLOAT, vector(16, S32), vector(16, S32)),
 }
 
+F32_SLACK = 2.0**-29
+"""How far, relative to the product of two floats, the number that is finally rounded may be from it."""
+F32_LEAST_FACTOR, F32_LEAST_PRODUCT = 2.0**-103, 2.0**-79
+"""Below these a bf16 part, or the product of two, may be subnormal, and no bound is promised."""
+
 
 def declarations(target: Target) -> Iterator[Declaration]:
     constraints = must.listing_rows(

@@ -8,9 +8,12 @@ from gisel.fuzz.memory import load
 from gisel.fuzz.shapes import intrinsic
 from gisel.generic.opcodes import G_AND, G_IMPLICIT_DEF, G_INTTOPTR, G_PTRTOINT
 from gisel.mir.memory import MemoryAccess
+from gisel.mir.operands import Imm
 from gisel.mir.registers import Reg
 from gisel.mir.types import S32, vector
 
+from .aievec import MUL_ELEM_ROWS
+from .combines.addressing.fuzzing import SHAPES as ADDRESSING
 from .control import STATUS_REGISTERS, used_bits
 from .generic import G_AIE_POSTINC_2D_LOAD
 from .semantics.names import numbered_registers
@@ -32,6 +35,7 @@ _MODES = {"crSat": (0, 1, 3), "crRnd": (0, 1, 8, 12, 13)}
 
 
 def build(target: Target) -> Habits:
+    clb = f"llvm.{target.name}.clb"
     return Habits(
         vector_bits=(512, 512, 512, 512, 256, 256, 1024, 128, 64, 32, 2048),
         operands=_OPERANDS,
@@ -39,8 +43,10 @@ def build(target: Target) -> Habits:
         not_alone=r"\.[gs]et\.(ctrl|status)\.reg",
         barriers=[f"llvm.{target.name}.{name}" for name in ("acquire", "release", "acquire.ptr", "release.ptr")],
         followers={"fifo.ld.": "fifo.ld.pop", "fifo.st.": "fifo.st.flush"},
+        calls={"aievec.mul_elem": product_of_elements, clb: lambda d: intrinsic(d, clb)},
         has_counted_loops=True,
-        shapes={borrowed_control_register: 2, status_register: 1, masked_address: 0.5, shared_iterator: 0.5},
+        shapes={borrowed_control_register: 2, status_register: 1, masked_address: 0.5, shared_iterator: 0.5}
+        | ADDRESSING,
     )
 
 
@@ -73,6 +79,12 @@ def status_register(d: Draft) -> None:
     _call(d, "set.status.reg", 0, number, d.below(S32, 2))
     d.keep(*_call(d, "get.status.reg", 1, number))
     _call(d, "set.status.reg", 0, number, d.op(G_IMPLICIT_DEF, S32))
+
+
+def product_of_elements(d: Draft) -> None:
+    is_float, factor, product = d.random.choice(list(MUL_ELEM_ROWS.values()))
+    callee = d.target.intrinsics["aievec.mul_elem"]
+    d.keep(*d.b.intrinsic(callee, [product], d.value(factor), d.value(factor), Imm(is_float)))
 
 
 def masked_address(d: Draft) -> None:

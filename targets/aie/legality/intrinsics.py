@@ -1,6 +1,6 @@
-"""The one intrinsic whose types are not legal as they are."""
+"""The intrinsics that are not legal as they are."""
 
-from gisel.generic.opcodes import G_ASSERT_ZEXT, G_INTRINSIC_W_SIDE_EFFECTS
+from gisel.generic.opcodes import G_ASSERT_ZEXT, G_INTRINSIC, G_INTRINSIC_W_SIDE_EFFECTS
 from gisel.legalize.conditions import calls, type_in
 from gisel.legalize.rewriter import Rewriter
 from gisel.legalize.rules import Legality
@@ -8,8 +8,11 @@ from gisel.mir.instruction import Instr
 from gisel.mir.operands import Imm
 from gisel.mir.types import S1, S32
 
+from .mul_elem import multiply_elements
+
 
 def define(rules: Legality) -> None:
+    rules(G_INTRINSIC).custom_if(calls("aievec.mul_elem"), multiply_elements).legal()
     rules(G_INTRINSIC_W_SIDE_EFFECTS).custom_if(calls("llvm.loop.decrement") & type_in(S1), widen_loop_flag).legal()
 
 

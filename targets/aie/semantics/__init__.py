@@ -24,6 +24,7 @@ _SHARED = (
     "state",
     "integer_conversions",
     "float_conversions",
+    "aievec",
 )
 _NEAREST_EVEN = 12
 _STARTS = {

@@ -12,6 +12,7 @@ def build(target: Target) -> Core:
         scalar_accesses=(S32, S64, S128, scalar(256)),
         float_sums=(vector(32, S32), vector(64, S32)),
         bf16="bfloat16",
+        bf16_product=("bf16.I512.bf16.I512.ACC1024.bf", 0b11 << 24 | 60),
         interleaves={8: 98, 16: 82, 32: 66},
         deinterleaves={8: 28, 16: 26, 32: 24, 128: 20},
         product_modes={8: 0, 16: 1},

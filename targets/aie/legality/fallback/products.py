@@ -14,23 +14,15 @@ from gisel.mir.instruction import Instr
 from gisel.mir.registers import Reg
 from gisel.mir.types import S32
 
-from ..core import core_of, own_intrinsic
+from ..multiplier import SIGNED_LHS, SIGNED_RHS, narrow_product
 from ..vector_parts import viewed
 from ..vector_unit import WORDS
 from .registers import LOWER, UPPER, broadcast_if_uniform, define_from_full_vectors, filled, halved, interleaved
 
-# Bits of the word that configures the multiplier.
-_LANE_BY_LANE, _SIGNED_RHS, _SIGNED_LHS = 1 << 5, 1 << 8, 1 << 9
-_BMODE_AT = 3
-_INTRINSICS = {8: "I512.I512.ACC2048.mul.conf", 16: "I512.I512.ACC1024.mul.conf"}
-
 
 def _products(b: Rewriter, bits: int, lhs: Reg, rhs: Reg, signs: int = 0) -> list[Reg]:
     """Full vectors of the whole products, in lanes of twice the `bits`."""
-    multiply = own_intrinsic(b.target, _INTRINSICS[bits])
-    factors = [viewed(b, slot.type, factor) for slot, factor in zip(multiply.inputs, (lhs, rhs), strict=False)]
-    conf = b.constant(S32, core_of(b.target).product_modes[bits] << _BMODE_AT | _LANE_BY_LANE | signs)
-    [accumulator] = b.intrinsic(multiply, [multiply.results[0].type], *factors, conf)
+    accumulator = narrow_product(b, bits, lhs, rhs, signs)
     words = b.unmerge(WORDS, viewed(b, S32.with_lanes(accumulator.type.bits // 32), accumulator))
     return words if bits == 16 else halved(b, 16, words)
 
@@ -50,7 +42,7 @@ def multiply_in_accumulator(b: Rewriter, instr: Instr) -> None:
 
 
 def take_high_product(b: Rewriter, instr: Instr) -> None:
-    bits, signs = instr.type(0).lane_bits, _SIGNED_LHS | _SIGNED_RHS if instr.opcode is G_SMULH else 0
+    bits, signs = instr.type(0).lane_bits, SIGNED_LHS | SIGNED_RHS if instr.opcode is G_SMULH else 0
     products = _products(b, bits, instr.reg(1), broadcast_if_uniform(b, instr.reg(2)), signs)
     define_from_full_vectors(b, instr.reg(0), halved(b, bits, products, UPPER))
 
@@ -63,7 +55,7 @@ def shift_down_by_product(b: Rewriter, instr: Instr) -> None:
     """The upper half of a product with 2 ** (bits - amount). As that may not fit a lane, it is made in two steps."""
     result, bits = instr.reg(0), instr.type(0).lane_bits
     factor = _one_bit(b, instr.reg(2), from_top=True)
-    products = _products(b, bits, instr.reg(1), factor, _SIGNED_LHS if instr.opcode is G_ASHR else 0)
+    products = _products(b, bits, instr.reg(1), factor, SIGNED_LHS if instr.opcode is G_ASHR else 0)
     wide = [viewed(b, result.type.with_lanes(result.type.lanes // 2).with_lane_bits(2 * bits), x) for x in products]
     define_from_full_vectors(b, result, halved(b, bits, [viewed(b, WORDS, b.add(x, x)) for x in wide], UPPER))
 
