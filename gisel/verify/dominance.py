@@ -11,6 +11,7 @@ class Dominance:
     def __init__(self, post_order: list[Block]) -> None:
         self._position = {block: position for position, block in enumerate(post_order)}
         parents = self._immediate_dominators(post_order)
+        self._above = {block: post_order[parents[position]] for position, block in enumerate(post_order[:-1])}
         # A dominator follows its blocks in post order, so one sweep sizes the subtrees and one lays them out.
         self._size = [1] * len(post_order)
         for position in range(len(post_order) - 1):
@@ -30,6 +31,10 @@ class Dominance:
             return False
         top = self._position[above]
         return 0 <= self._start[self._position[below]] - self._start[top] < self._size[top]
+
+    def nearest_above(self, block: Block) -> Block | None:
+        """Its immediate dominator. The entry and unreachable blocks have none."""
+        return self._above.get(block)
 
     def tree_order(self) -> list[Block]:
         """The reachable blocks, each followed at once by all that it dominates."""

@@ -14,6 +14,7 @@ _SELECTION = ("regbankselect", "aie-preisel-combiner", "instruction-select")
 _UNOPTIMIZED = ("legalizer", *_SELECTION, "finalize-isel")
 _OPTIMIZED = (
     *("aie-prelegalizer-combiner", "legalizer", "aie-postlegalizer-generic-combiner"),
+    *("aie-cluster-base-address", "aie-ptr-mod-opt"),
     *("aie-postlegalizer-custom-combiner", "aie-postlegalizer-final-combiner"),
     *_SELECTION,
     *("dead-mi-elimination", "aie-post-select-optimize", "dead-mi-elimination"),

@@ -4,7 +4,7 @@ from gisel.combine.rules import CombinerPass
 
 PRELEGALIZER = CombinerPass(
     __name__,
-    [],
+    [".addressing.strides"],
 )
 GENERIC = CombinerPass(
     __name__,
@@ -12,10 +12,10 @@ GENERIC = CombinerPass(
 )
 CUSTOM = CombinerPass(
     __name__,
-    [],
+    [".addressing.single"],
 )
 FINAL = CombinerPass(
     __name__,
-    [],
+    [".addressing.strides", ".addressing.strides:AFTER_ACCESSES"],
 )
 PREISEL = CombinerPass(__name__, [".before_selection"])

@@ -1,0 +1,1 @@
+"""Folds pointer arithmetic into loads and stores."""

@@ -1,0 +1,145 @@
+"""The addressing rules of `aie-postlegalizer-custom-combiner`, each of which looks at one access."""
+
+from __future__ import annotations
+
+from gisel.combine.rules import Combines
+from gisel.generic import opcodes as g
+from gisel.generic.queries import constant_behind, is_dead, is_used, producer_of
+
+from ...generic import G_AIE_OFFSET_LOAD, G_AIE_OFFSET_STORE, G_AIE_POSTINC_STORE
+from .accesses import (
+    MODES_ARE_CHOSEN,
+    PLAIN,
+    distance_of,
+    fold_increment,
+    fold_offset,
+    is_foldable,
+    is_on,
+    mode_of,
+    readers,
+)
+from .motion import REACH, access_may_wait, move_all, to_sink
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gisel.combine.combiner import Combiner
+    from gisel.combine.rules import Rewrite
+    from gisel.mir.instruction import Instr
+    from gisel.mir.registers import Reg
+
+RULES = Combines()
+
+_WIDEST_VECTOR = 2048
+
+
+def _is_undecided(access: Instr, c: Combiner, flag: str) -> bool:
+    """An access that `aie-ptr-mod-opt` has left plain is best left so."""
+    return MODES_ARE_CHOSEN not in c.function.properties and is_on(c.context, flag) and is_foldable(access)
+
+
+def _few_readers(reg: Reg) -> list[Instr]:
+    """None of a value that has so many that each access could not afford to look at them."""
+    return readers(reg) if len(reg.users) <= REACH else []
+
+
+@RULES.on(*PLAIN, example="")
+def lone_post_increment(access: Instr, c: Combiner) -> Rewrite:
+    """The old pointer must be dead afterwards, or it would need a copy."""
+    if not _is_undecided(access, c, "aie-postinc-combine"):
+        return None
+    users = _few_readers(access.reg(1))
+    is_greedy = c.context.options.get("aie-greedy-address-combines")
+    for step in users:
+        if step.block is access.block and mode_of(step) and not is_dead(step):
+            point = _meeting_point(access, step)
+            if point is not None and (is_greedy or all(user is step or c.dominates(user, point) for user in users)):
+                break
+    else:
+        return None
+    inputs = [source.definition for source in step.sources]
+    late = [each for each in inputs if each is not None and each.block is point.block and c.dominates(point, each)]
+
+    def rewrite() -> None:
+        move_all(dict.fromkeys(late), fold_increment(access, step, point))
+
+    return rewrite
+
+
+def _meeting_point(access: Instr, step: Instr) -> Instr | None:
+    """The instruction before which they become one. Of a later step's inputs, only constants rise to meet it."""
+    if step.comes_before(access):
+        return access if to_sink(step, access) == [] else None
+    last = access
+    for source in step.sources:
+        definition = source.definition
+        if definition is access:
+            return None
+        if definition is None or definition.opcode is g.G_CONSTANT:
+            continue
+        others = [user for user in _few_readers(source) if user.block is step.block and user is not step]
+        last_use = max(others, key=lambda user: user.order, default=last)
+        for needed in (definition, last_use):
+            if needed.block is step.block and last.order < needed.order < step.order:
+                last = needed
+    return last.next if access_may_wait(access, last.next) else None
+
+
+@RULES.on(*PLAIN, example="")
+def lone_offset_access(access: Instr, c: Combiner) -> Rewrite:
+    step = producer_of(access.reg(1))
+    if step is None or step.opcode is not g.G_PTR_ADD or not _is_undecided(access, c, "aie-offset-combine"):
+        return None
+    return lambda: fold_offset(access, step)
+
+
+def _readdress(access: Instr, base: Reg, distance: int, c: Combiner) -> None:
+    access.set_reg(2, c.constant(access.type(2), distance))
+    access.set_reg(1, base)
+
+
+@RULES.on(G_AIE_OFFSET_LOAD, G_AIE_OFFSET_STORE, example="")
+def offset_of_offset(access: Instr, c: Combiner) -> Rewrite:
+    step = access.reg(1).definition
+    start, offset = distance_of(step), constant_behind(access.reg(2))
+    if step is None or start is None or offset is None:
+        return None
+    return lambda: _readdress(access, step.reg(1), start + offset, c)
+
+
+@RULES.on(G_AIE_OFFSET_LOAD, G_AIE_OFFSET_STORE, example="")
+def offset_already_added(access: Instr, c: Combiner) -> Rewrite:
+    """The sum is in a register anyway, so the offset need not stay in one."""
+    base, offset = access.reg(1), access.reg(2)
+    if constant_behind(offset) is not None:
+        return None
+    for step in _few_readers(min(base, offset, key=lambda reg: len(reg.users))):
+        is_same_sum = step.opcode is g.G_PTR_ADD and step.sources == [base, offset]
+        if is_same_sum and step.block is access.block and step.comes_before(access) and is_used(step.reg(0)):
+            break
+    else:
+        return None
+    return lambda: _readdress(access, step.reg(0), 0, c)
+
+
+@RULES.on(g.G_STORE, G_AIE_OFFSET_STORE, G_AIE_POSTINC_STORE, example="")
+def store_halves_apart(store: Instr, c: Combiner) -> Rewrite:
+    """Joining them would force both into one of the few registers of that size."""
+    value, base = store.sources[:2]
+    join = value.definition
+    if join is None or join.opcode is not g.G_CONCAT_VECTORS or len(join.sources) != 2:
+        return None
+    if value.type.bits < _WIDEST_VECTOR or len(store.memory) != 1 or _few_readers(value) != [store]:
+        return None
+
+    def rewrite() -> None:
+        low, high = join.sources
+        whole, half = store.memory[0], low.type.size_in_bytes
+        address = c.ptr_add(base, store.named("offset")) if store.opcode is G_AIE_OFFSET_STORE else base
+        # The low half goes last, where it can absorb an increment.
+        c.store(high, c.ptr_add(address, half), whole.piece(half, high.type))
+        c.store(low, address, whole.piece(0, low.type))
+        if store.opcode is G_AIE_POSTINC_STORE:
+            c.ptr_add(base, store.named("offset"), store.named("next"))
+        c.erase(store)
+
+    return rewrite
