@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from importlib import import_module
 
 from ..banks.rules import BankRules
+from ..combine.rules import CombinerPass
 from ..describe.context import Context
 from ..describe.rule import Rule
 from ..legalize.artifacts.rules import COMBINES
@@ -49,7 +49,10 @@ _TABLES: dict[str, Callable[[Context], list[Rule]]] = {
 
 def rules_of(step: Pass, context: Context) -> list[Rule]:
     """Those of its table, those that its module's `rules(context)` lists, and those that the module names."""
-    members = vars(import_module(step.module))
+    loaded = step.load()
+    if isinstance(loaded, CombinerPass):
+        return list(loaded.rules(context.target.name))
+    members = vars(loaded)
     listed = [rule for lister in (_TABLES.get(step.name), members.get("rules")) if lister for rule in lister(context)]
     return list(dict.fromkeys([*listed, *(member for member in members.values() if isinstance(member, Rule))]))
 

@@ -6,8 +6,11 @@ from gisel.fuzz.habits import Shape
 from gisel.fuzz.memory import alignment_of, load, store
 from gisel.fuzz.shapes import intrinsic
 from gisel.generic import opcodes as g
+from gisel.mir.memory import MemoryAccess
 from gisel.mir.registers import Reg
 from gisel.mir.types import S32, Type, vector
+
+from ...generic import G_AIE_OFFSET_LOAD
 
 
 def _access(d: Draft, type: Type, address: Reg, stores: float) -> None:
@@ -62,6 +65,19 @@ def wide_strides(d: Draft) -> None:
     d.keep(address)
 
 
+def field_of_element(d: Draft) -> None:
+    """A constant step follows a variable one, beside a plain offset from the same pointer."""
+    base, type = d.base(), d.palette.offset()
+    _access(d, S32, d.moved(base, 4), 0.2)
+    element = d.op(g.G_PTR_ADD, d.pointer, base, d.op(g.G_AND, type, d.value(type), d.constant(type, 28)))
+    _access(d, S32, d.moved(element, 8), 0.2)
+
+
+def offset_after_step(d: Draft) -> None:
+    address = [d.moved(d.base(), 16), d.offset(4)]
+    d.keep(d.b.insert(G_AIE_OFFSET_LOAD, [d.b.new(S32)], address, memory=(MemoryAccess(S32, 4, True, False),)).reg(0))
+
+
 def joined_store(d: Draft) -> None:
     """Two halves of the widest vector are joined only to be stored."""
     whole, address = vector(64, S32), d.address(64)
@@ -70,4 +86,10 @@ def joined_store(d: Draft) -> None:
         d.keep(d.op(g.G_PTR_ADD, d.pointer, address, d.offset(64)))
 
 
-SHAPES: dict[Shape, float] = {pointer_tree: 5, wide_strides: 1, joined_store: 0.5}
+SHAPES: dict[Shape, float] = {
+    pointer_tree: 5,
+    wide_strides: 1,
+    field_of_element: 1,
+    offset_after_step: 0.5,
+    joined_store: 0.5,
+}

@@ -23,13 +23,13 @@ if TYPE_CHECKING:
     from .choice import Fold
 
 OFFSET_ACCESS = Rule("offset_access")
-INCREMENTS = {
-    "POSTINC": Rule("post_increment"),
-    "POSTINC_2D": Rule("post_increment_2d"),
-    "POSTINC_3D": Rule("post_increment_3d"),
-}
+POST_INCREMENT = Rule("post_increment")
+POST_INCREMENT_2D = Rule("post_increment_2d")
+POST_INCREMENT_3D = Rule("post_increment_3d")
 OFFSET_FROM_ROOT = Rule("offset_from_root")
 LOAD_BEFORE_INCREMENT = Rule("load_before_increment")
+
+_INCREMENTS = {"POSTINC": POST_INCREMENT, "POSTINC_2D": POST_INCREMENT_2D, "POSTINC_3D": POST_INCREMENT_3D}
 
 
 def run(function: Function, context: Context) -> None:
@@ -88,7 +88,7 @@ class _Folder:
                 (self._increment if fold.absorbs else self._offset)(fold.access, fold.step)
 
     def _increment(self, access: Instr, step: Instr) -> None:
-        rule, address = INCREMENTS[mode_of(step)], access.reg(1)
+        rule, address = _INCREMENTS[mode_of(step)], access.reg(1)
         displaced = room_for(access, step) if base_of(step) is address else None
         if displaced is None or not self.editor.begin(rule, access):
             return
