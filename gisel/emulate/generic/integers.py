@@ -137,6 +137,7 @@ def _fixed_point(divides: bool, signed: bool, saturates: bool) -> Behaviour:
 
     def behaviour(x: Step, a: Value, b: Value, scale: int) -> Value:
         if divides:
+            x.require_defined(b, "divides by an undefined value")
             x.fault(b.data == 0, "divides by zero")
             exact = (a.numbers(signed, 64) << scale) // np.where(b.data == 0, 1, b.numbers(signed, 64))
         else:
