@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
@@ -10,7 +11,8 @@ from gisel.generic import opcodes as g
 from gisel.generic.builder import Builder
 from gisel.mir.instruction import FLAGS
 from gisel.mir.memory import StackObject
-from gisel.mir.opcode import BARRIER, BRANCH, CALLS, LOADS, STORES
+from gisel.mir.opcode import BARRIER, BRANCH, CALLS, LOADS, META, STORES
+from gisel.mir.registers import register_in
 from gisel.mir.types import scalar
 from gisel.optimize.editor import Editor
 from gisel.verify.dominance import Dominance
@@ -90,13 +92,14 @@ class _Chainer:
 
     def continue_chains(self, block: Block) -> None:
         """It pays only if the base is then dead in this block, and nothing else here needs the tail."""
+        reads = Counter(reg for instr in block.instructions() if not instr.opcode.has(META) for reg in _read_by(instr))
         for base, steps in self._steps_by_base(block).items():
             found = self._tail_above(block, base)
             distances = [distance for distance in map(distance_of, steps) if distance is not None]
             if found is None or len(distances) < len(steps):
                 continue
             tail, start = found
-            if sum(user.block is block for user in (*readers(base), *readers(tail))) == len(steps):
+            if reads[base] == len(steps) and not reads[tail]:
                 for step, end in zip(steps, distances, strict=True):
                     self._rebase(CONTINUE_CHAIN, step, tail, end - start)
 
@@ -160,6 +163,10 @@ class _Chainer:
                 break
             block = above
         return None
+
+
+def _read_by(instr: Instr) -> set[Reg | None]:
+    return {register_in(operand) for operand in instr.operands[instr.result_count :]}
 
 
 def _loads_before_branch(block: Block) -> set[Instr]:
