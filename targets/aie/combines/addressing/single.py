@@ -42,7 +42,7 @@ def _few_readers(reg: Reg) -> list[Instr]:
     return readers(reg) if len(reg.users) <= REACH else []
 
 
-@RULES.on(*PLAIN, example="")
+@RULES.on(*PLAIN, example="LOAD(p.p0); PTR_ADD.p0(p, s20(4))")
 def lone_post_increment(access: Instr, c: Combiner) -> Rewrite:
     """The old pointer must be dead afterwards, or it would need a copy."""
     if not _is_undecided(access, c, "aie-postinc-combine"):
@@ -84,7 +84,7 @@ def _meeting_point(access: Instr, step: Instr) -> Instr | None:
     return last.next if access_may_wait(access, last.next) else None
 
 
-@RULES.on(*PLAIN, example="")
+@RULES.on(*PLAIN, example="LOAD(PTR_ADD.p0(p, s20(4)))")
 def lone_offset_access(access: Instr, c: Combiner) -> Rewrite:
     step = producer_of(access.reg(1))
     if step is None or step.opcode is not g.G_PTR_ADD or not _is_undecided(access, c, "aie-offset-combine"):
@@ -97,7 +97,7 @@ def _readdress(access: Instr, base: Reg, distance: int, c: Combiner) -> None:
     access.set_reg(1, base)
 
 
-@RULES.on(G_AIE_OFFSET_LOAD, G_AIE_OFFSET_STORE, example="")
+@RULES.on(G_AIE_OFFSET_LOAD, G_AIE_OFFSET_STORE, example="AIE_OFFSET_LOAD(PTR_ADD.p0(p, s20(8)), s20(4))")
 def offset_of_offset(access: Instr, c: Combiner) -> Rewrite:
     step = access.reg(1).definition
     start, offset = distance_of(step), constant_behind(access.reg(2))
@@ -106,7 +106,7 @@ def offset_of_offset(access: Instr, c: Combiner) -> Rewrite:
     return lambda: _readdress(access, step.reg(1), start + offset, c)
 
 
-@RULES.on(G_AIE_OFFSET_LOAD, G_AIE_OFFSET_STORE, example="")
+@RULES.on(G_AIE_OFFSET_LOAD, G_AIE_OFFSET_STORE, example="PTR_ADD.p0(p, x.s20); AIE_OFFSET_LOAD(p, x)")
 def offset_already_added(access: Instr, c: Combiner) -> Rewrite:
     """The sum is in a register anyway, so the offset need not stay in one."""
     base, offset = access.reg(1), access.reg(2)
@@ -121,7 +121,9 @@ def offset_already_added(access: Instr, c: Combiner) -> Rewrite:
     return lambda: _readdress(access, step.reg(0), 0, c)
 
 
-@RULES.on(g.G_STORE, G_AIE_OFFSET_STORE, G_AIE_POSTINC_STORE, example="")
+@RULES.on(
+    g.G_STORE, G_AIE_OFFSET_STORE, G_AIE_POSTINC_STORE, example="STORE(CONCAT_VECTORS.v64s32(a.v32s32, b.v32s32), p.p0)"
+)
 def store_halves_apart(store: Instr, c: Combiner) -> Rewrite:
     """Joining them would force both into one of the few registers of that size."""
     value, base = store.sources[:2]

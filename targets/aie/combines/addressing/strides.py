@@ -51,7 +51,7 @@ def _build_sum(addends: list[Reg], after: Instr, like: Reg, c: Combiner) -> Reg:
     return c.trunc(like.type, c.add(left, right))
 
 
-@RULES.on(g.G_PTR_ADD, example="")
+@RULES.on(g.G_PTR_ADD, example="PTR_ADD.p0(PTR_ADD(p, TRUNC.s20(x.s32)), TRUNC.s20(y.s32))")
 def sum_of_strides(step: Instr, c: Combiner) -> Rewrite:
     """Only within a block: an earlier step may lie outside a loop that the sum would be in."""
     first = step.reg(1).definition
@@ -70,7 +70,9 @@ def sum_of_strides(step: Instr, c: Combiner) -> Rewrite:
     return rewrite
 
 
-@AFTER_ACCESSES.on(g.G_PTR_ADD, example="")
+@AFTER_ACCESSES.on(
+    g.G_PTR_ADD, example="n = TRUNC.s20(y.s32); PTR_ADD.p0(AIE_POSTINC_STORE(y, p, TRUNC.s20(x.s32)), n)"
+)
 def stride_into_increment(step: Instr, c: Combiner) -> Rewrite:
     """The access makes both steps, if the second amount is known by then."""
     middle = step.reg(1)
