@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ..generic.builder import Builder
 from ..generic.known_bits import Bits, known_bits, search_depth, sign_bits
+from ..generic.opcodes import G_CONSTANT, G_IMPLICIT_DEF, G_PHI
 from ..generic.queries import can_replace
 from ..generic.reuse import Reuse
+from ..legalize.decisions import Decisions
+from ..legalize.query import Query
 from ..mir.function import Function
 from ..mir.instruction import Instr
-from ..mir.opcode import META
+from ..mir.opcode import META, Opcode
 from ..mir.registers import NO_REG, Reg
+from ..mir.types import Type
 from ..verify.dominance import Dominance
 
 if TYPE_CHECKING:
@@ -29,6 +34,44 @@ class Combiner(Builder):
         self.memo: dict[object, Any] = {}
         self._depth = search_depth(context.opt_level)
         self._dominance: Dominance | None = None
+        self._decisions: Decisions | None = None
+
+    def allows(self, opcode: Opcode, *types: Type) -> bool:
+        """Whether a rule may build that operation: after the legalizer it must be legal."""
+        return not self.is_legalized or self._legality().about_types(opcode, list(types)).is_legal
+
+    def allows_access(self, query: Query) -> bool:
+        return not self.is_legalized or self._legality().decide(query).is_legal
+
+    def allows_constant(self, type: Type) -> bool:
+        return not self.is_legalized or (not type.is_vector and self.allows(G_CONSTANT, type))
+
+    def as_constant(self, result: Reg, value: int) -> Callable[[], object] | None:
+        """The rewrite that makes a result that constant, where the target has such constants."""
+        return (lambda: self.constant(result, value)) if self.allows_constant(result.type) else None
+
+    def as_undefined(self, result: Reg) -> Callable[[], object] | None:
+        return (lambda: self.undef(result)) if self.allows(G_IMPLICIT_DEF, result.type) else None
+
+    def as_copy(self, result: Reg, value: Reg) -> Callable[[], object]:
+        return lambda: self.copy(result, value)
+
+    def is_enabled(self, flag: str) -> bool:
+        """For a switch of the command line that is on unless it is turned off."""
+        return bool(self.context.options.get(flag, True))
+
+    def after_definition(self, instr: Instr) -> None:
+        """Goes on building at the first place after it that is not among PHIs."""
+        self.after(instr)
+        while self.point is not None and self.point.opcode is G_PHI:
+            self.point = self.point.next
+
+    def _legality(self) -> Decisions:
+        if self._decisions is None:
+            from ..legalize.rules import Legality
+
+            self._decisions = Decisions(self.target.table("legality", Legality))
+        return self._decisions
 
     def replace(self, result: Reg, value: Reg) -> None:
         """Gives the uses of a result to `value`. It leaves a copy only where they differ in bank or class."""

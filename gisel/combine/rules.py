@@ -11,29 +11,29 @@ and the `Combiner`, changes nothing, and answers with one of:
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from ..describe.rule import Rule, vocabulary
+from ..mir.registers import Reg
+
+Rewrite = Reg | Callable[[], object] | None
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
     from ..describe.context import Context
     from ..mir.function import Function
     from ..mir.instruction import Instr
     from ..mir.opcode import Opcode
-    from ..mir.registers import Reg
     from .combiner import Combiner
 
-    Rewrite = Reg | Callable[[], object] | None
     Match = Callable[[Instr, Combiner], Rewrite]
 
 vocabulary(__file__)
 
 
 class Combine(Rule):
-    """`example` is code on which it fires, as `gisel.combine.examples` reads it. `only` names the targets it is for."""
+    """`example` is code on which it fires, as `gisel.lint.examples` reads it. `only` names the targets it is for."""
 
     def __init__(self, name: str, roots: Sequence[Opcode], match: Match, example: str, only: Sequence[str]) -> None:
         super().__init__(name)

@@ -28,7 +28,7 @@ class Unbuildable(Exception):
 
 
 @cache
-def _return_of(target: Target) -> Opcode:
+def return_of(target: Target) -> Opcode:
     for opcode in target.opcodes:
         if opcode.has(RETURNS) and not opcode.has(CALLS) and not opcode.inputs:
             return opcode
@@ -163,5 +163,5 @@ class Built:
         return instr
 
     def _return(self, markers: list[Reg]) -> None:
-        instr = self._inserter.insert(_return_of(self._target), [], [])
+        instr = self._inserter.insert(return_of(self._target), [], [])
         instr.set_operands([*instr.operands, *(RegRef(reg, IMPLICIT) for reg in markers + self._observed)], 0)

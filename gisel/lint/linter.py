@@ -15,6 +15,7 @@ from ..check.trial import Sampling
 from ..check.verdicts import DIFFERS, EQUAL, VACUOUS
 from ..describe.target import Target
 from .banks import check_banks
+from .combines import check_combine, combines_of
 from .findings import Finding
 from .legality import LegalityChecker
 from .meanings import count_bases, missing_meanings, needed_operations, own_intrinsics
@@ -40,6 +41,7 @@ class Report:
     intrinsics: int
     intrinsics_without_pattern: list[str]
     meanings: dict[str, int]
+    combines: int
 
     def summary(self) -> str:
         covered, total = self.intrinsics - len(self.intrinsics_without_pattern), sum(self.meanings.values())
@@ -48,6 +50,7 @@ class Report:
             [
                 f"{self.target}: {len(self.findings)} errors",
                 f"  patterns run: {self.patterns_run:,} of {self.patterns:,}; {len(self.unobserved)} observe nothing",
+                f"  combines checked on their examples: {self.combines:,}",
                 f"  intrinsics with a pattern: {covered:,} of {self.intrinsics:,}",
                 f"  meanings: {total:,}; {shares}",
             ]
@@ -65,7 +68,11 @@ class Linter:
         legality = LegalityChecker(target, sampling)
         opcodes = [opcode for opcode in legality.opcodes if self._only.search(opcode.name)]
         selectable = [opcode for opcode in opcodes if opcode.name not in self._patterns.broken_roots]
+        self._combines = [
+            rule for rule in combines_of(target) if self._only.search(rule.name) or self._only.search(rule.source)
+        ]
         self.jobs: list[Job] = [
+            *(partial(lambda rule: Outcome(check_combine(rule, target, sampling)), rule) for rule in self._combines),
             lambda: Outcome(list(legality.hidden_rules(opcodes))),
             *(partial(lambda opcode: Outcome(legality.check_legal(opcode)), opcode) for opcode in selectable),
             *(partial(self._patterns.check, entry) for entry in self._chosen),
@@ -97,6 +104,7 @@ class Linter:
             intrinsics=len(intrinsics),
             intrinsics_without_pattern=[each.name for each in intrinsics if each not in matched],
             meanings=count_bases(target, needs),
+            combines=len(self._combines),
         )
 
 
