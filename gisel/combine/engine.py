@@ -139,7 +139,7 @@ class _Engine:
             if isinstance(value, Reg) and value is not result and result.definition is root:
                 combiner.replace(result, value)
                 combiner.erase(root)
-            elif any([each.definition is not root for each in root.results if each.is_virtual]):
+            elif any(each.definition is not root for each in root.results if each.is_virtual):
                 combiner.erase(root)
         if self.tracer is not None:
             self.tracer.applied(rule, self.function)

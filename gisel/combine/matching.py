@@ -55,7 +55,7 @@ def number_in(reg: Reg) -> int | None:
     if built is None:
         return None
     first = constant_behind(built.reg(1))
-    return first if first is not None and all([constant_behind(lane) == first for lane in built.sources]) else None
+    return first if first is not None and all(constant_behind(lane) == first for lane in built.sources) else None
 
 
 def unsigned_in(reg: Reg) -> int | None:

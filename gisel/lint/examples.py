@@ -66,7 +66,8 @@ class _Example:
             else:
                 self._builder.at(blocks.pop(0), None)
         unread = [reg for reg in self.function.regs if not reg.users and reg is not self._values.get("_")]
-        self._builder.insert(return_of(target), [], [RegRef(reg, IMPLICIT) for reg in unread])
+        end = self._builder.insert(return_of(target), [], [])
+        end.set_operands([*end.operands, *[RegRef(reg, IMPLICIT) for reg in unread]], 0)
         for block in self.function.blocks:
             for successor in self.function.implied_successors(block):
                 block.add_successor(successor)
@@ -121,7 +122,8 @@ class _Example:
             kind = slot_at(operation.inputs, len(found)).kind
             if isinstance(node, ast.Starred) and isinstance(node.value, ast.ListComp):
                 loop = node.value.generators[0]
-                for self._counters[ast.unparse(loop.target)] in range(int(ast.unparse(loop.iter)[len("range(") : -1])):
+                for count in range(int(ast.unparse(loop.iter)[len("range(") : -1])):
+                    self._counters[ast.unparse(loop.target)] = count
                     found.append(self._value(node.value.elt, type))
             elif isinstance(node, ast.List):
                 found.append(ShuffleMask(ast.literal_eval(node)))

@@ -1,21 +1,32 @@
 """The combiner passes. Each lists its rule modules; for one root, earlier rules are tried first."""
 
+from gisel.combine import generic
 from gisel.combine.rules import CombinerPass
 
 PRELEGALIZER = CombinerPass(
     __name__,
-    [".addressing.strides"],
+    [
+        *generic.MODULES,
+        ".addressing.strides",
+    ],
 )
 GENERIC = CombinerPass(
     __name__,
-    [],
+    [
+        *generic.MODULES,
+    ],
 )
 CUSTOM = CombinerPass(
     __name__,
-    [".addressing.single"],
+    [
+        ".addressing.single",
+    ],
 )
 FINAL = CombinerPass(
     __name__,
-    [".addressing.strides", ".addressing.strides:AFTER_ACCESSES"],
+    [
+        ".addressing.strides",
+        ".addressing.strides:AFTER_ACCESSES",
+    ],
 )
 PREISEL = CombinerPass(__name__, [".before_selection"])
