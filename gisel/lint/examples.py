@@ -46,6 +46,7 @@ def example_function(text: str, target: Target) -> Function:
 class _Example:
     def __init__(self, text: str, target: Target) -> None:
         self.function = empty_function("example")
+        self.function.properties.clear()
         self._target = target
         self._builder = Builder(self.function)
         self._values: dict[str, Reg] = {}
