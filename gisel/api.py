@@ -1,4 +1,4 @@
-"""The Python API: parse MIR, run passes, print, execute and check."""
+"""The Python API: parse MIR or LLVM IR, run passes, print, execute and check."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ __all__ = ["Error", "Program", "load", "parse"]
 
 
 class Program:
-    """The functions of one MIR file, for one target. `parse` and `load` make one."""
+    """The functions of one file, for one target. `parse` and `load` make one."""
 
     def __init__(self, opened: Input) -> None:
         self._opened = opened
@@ -50,6 +50,7 @@ class Program:
         `options` holds flags that steer passes, such as `{"regbankselect-greedy": True}`.
         """
         pipeline = self._pipeline(passes, opt_level, verify, options)
+        self._translate_for(opt_level)
         for function in self._functions:
             for each in pipeline.passes:
                 pipeline.run_pass(each, function)
@@ -91,6 +92,12 @@ class Program:
         chosen = named_passes(passes, self._target) if passes else standard_passes(context)
         return Pipeline(context, chosen, verify_each=verify)
 
+    def _translate_for(self, opt_level: int) -> None:
+        """The first run's level is also the translator's."""
+        if self._opened.is_ir and not self._history and opt_level != self._opened.opt_level:
+            self._opened.opt_level = opt_level
+            self._functions = list(self._opened.functions())
+
     def _copy(self, name: str) -> Function | None:
         if function := self._opened.function(name):
             for pipeline in self._history:
@@ -107,10 +114,10 @@ class Program:
 
 
 def parse(text: str, triple: str = "", *, name: str = "<string>") -> Program:
-    """Reads and verifies MIR text. `name` stands for the file in errors."""
+    """Reads and verifies the text of MIR or LLVM IR. `name` stands for the file in errors."""
     return Program(Input(Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n")), triple))
 
 
 def load(path: str | os.PathLike[str], triple: str = "") -> Program:
-    """Reads and verifies a MIR file."""
+    """Reads and verifies a file of MIR, LLVM IR or bitcode."""
     return Program(Input(read_source(os.fspath(path)), triple))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import os
+import re
 
 from .errors import Error, Source, did_you_mean
 from .mir.read import Reader
@@ -10,21 +12,24 @@ from .registry import DEFAULT_TRIPLE, find_target
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
+    from .describe.target import Target
     from .mir.function import Function
 
 MAX_CHARACTERS = 256 * 2**20
 _CHUNK = 2**20
+_BITCODE_STARTS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
+_IR_STARTS = ("define", "declare", "target", "source_filename", "attributes", "module", "@", "%", "$", "!")
 
 
 def read_source(path: str) -> Source:
-    """`-` is standard input."""
+    """`-` is standard input. Bitcode becomes text."""
     is_stdin = path == "-"
     source = Source("<stdin>" if is_stdin else path, "")
-    chunks: list[str] = []
+    chunks: list[bytes] = []
     try:
-        with open(0 if is_stdin else path, encoding="utf-8-sig", errors="replace", closefd=not is_stdin) as file:
+        with open(0 if is_stdin else path, "rb", closefd=not is_stdin) as file:
             if os.fstat(file.fileno()).st_size > MAX_CHARACTERS:
                 raise _too_large(source)
             while chunk := file.read(_CHUNK):
@@ -33,7 +38,14 @@ def read_source(path: str) -> Source:
                     raise _too_large(source)
     except OSError as failure:
         raise Error(f"cannot read the input: {failure.strerror}", source) from None
-    source.text = "".join(chunks)
+    data = b"".join(chunks)
+    del chunks
+    if data.startswith(_BITCODE_STARTS):
+        from .translate.loading import disassembled
+
+        source.text = disassembled(data, source.name)
+    else:
+        source.text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()
     return source
 
 
@@ -42,26 +54,32 @@ def _too_large(source: Source) -> Error:
 
 
 class Input:
-    """A MIR file and its target: that of `triple`, else of the file's own triple, else the default."""
+    """A file of MIR or LLVM IR, and its target: that of `triple`, else of the file's own triple, else the default.
 
-    def __init__(self, source: Source, triple: str = "") -> None:
-        if source.name.endswith((".ll", ".bc")):
-            raise Error("LLVM IR input is not supported; give a .mir file", Source(source.name, ""))
-        self._reader = Reader(source)
-        self.module = self._reader.module
-        self.function_names = self._reader.function_names
+    IR is translated as it is read, as for `opt_level`. `language` is "mir" or "ir", where the file is not to decide.
+    """
+
+    def __init__(self, source: Source, triple: str = "", language: str = "", opt_level: int = 2) -> None:
+        self.is_ir = language == "ir" if language else _is_ir(source)
+        self.opt_level = opt_level
+        if self.is_ir:
+            from .translate.reader import IRReader, stated_triple
+
+            own = stated_triple(source)
+            self.target = _target(source, triple, own)
+            translator = IRReader(source, own, self.target)
+            self.module, self.function_names = translator.module, translator.function_names
+            self._read: Callable[[int], Function] = lambda index: translator.function(index, self.opt_level)
+        else:
+            reader = Reader(source)
+            self.target = _target(source, triple, reader.module.triple)
+            self.module, self.function_names = reader.module, reader.function_names
+            self._read = lambda index: reader.function(index, self.target)
         self._indices = {name: index for index, name in enumerate(self.function_names)}
-        try:
-            self.target = find_target(triple or self.module.triple or DEFAULT_TRIPLE)
-        except Error as error:
-            if not triple:
-                error.source = source
-                error.line = source.text.count("\n", 0, max(0, source.text.find("target triple"))) + 1
-            raise
 
     def functions(self) -> Iterator[Function]:
         """Parses one function at a time, so that the caller can drop each before the next."""
-        return iter(self._reader.functions(self.target))
+        return map(self._read, range(len(self.function_names)))
 
     def unknown_function(self, name: str) -> Error:
         return Error(f"there is no function '{name}'{did_you_mean(name, self.function_names)}", self.module.source)
@@ -69,4 +87,22 @@ class Input:
     def function(self, name: str) -> Function | None:
         """A fresh copy each time."""
         index = self._indices.get(name)
-        return None if index is None else self._reader.function(index, self.target)
+        return None if index is None else self._read(index)
+
+
+def _is_ir(source: Source) -> bool:
+    """By its name, else by its first line that is no comment."""
+    if source.name.endswith((".ll", ".bc", ".mir")):
+        return not source.name.endswith(".mir")
+    first = re.search(r"(?m)^[ \t]*([^\s;#].{0,20})", source.text)
+    return first[1].startswith(_IR_STARTS) if first else source.text.lstrip().startswith(";")
+
+
+def _target(source: Source, triple: str, own_triple: str) -> Target:
+    try:
+        return find_target(triple or own_triple or DEFAULT_TRIPLE)
+    except Error as error:
+        if not triple:
+            error.source = source
+            error.line = source.text.count("\n", 0, max(0, source.text.find("target triple"))) + 1
+        raise

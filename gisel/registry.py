@@ -44,6 +44,7 @@ VERIFIER = Pass("machineverifier", "Verify generated machine code", "gisel.verif
 PASSES = {
     each.name: each
     for each in [
+        Pass("irtranslator", "IRTranslator", "gisel.translate"),
         Pass("legalizer", "Legalizer", "gisel.legalize.engine", sets="legalized"),
         Pass("aie-cluster-base-address", "AIE Base Address Clustering Optimization", f"{_ADDRESSING}.chains"),
         Pass("aie-ptr-mod-opt", "AIE Pointer Modifier Optimization", f"{_ADDRESSING}.modes"),

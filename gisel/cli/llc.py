@@ -1,4 +1,4 @@
-"""The default command, which stands in for `llc`: MIR in, passes, MIR out."""
+"""The default command, which stands in for `llc`: MIR or LLVM IR in, passes, MIR out."""
 
 from __future__ import annotations
 
@@ -47,7 +47,6 @@ def main(words: Sequence[str]) -> int:
     if list(pipeline.passes) == [VERIFIER]:
         if not _verify_all(opened, pipeline):
             return 1
-        opened = Input(opened.module.source, opened.target.name)
         pipeline.passes = []
     # As with llc, nothing is written unless every function gets through. Text is small beside the functions.
     write_text(arguments.text("o", "-"), _compile(opened, pipeline, arguments.switch("simplify-mir")))
@@ -92,7 +91,8 @@ def _version() -> str:
 
 def _help() -> str:
     return help_text(
-        "gisel [command] [flags] [FILE.mir]\n\nFlags take one dash or two, and a value after '=' or a space.",
+        "gisel [command] [flags] [FILE]\n\nFILE is MIR, LLVM IR or bitcode. "
+        "Flags take one dash or two, and a value after '=' or a space.",
         {
             "commands": COMMANDS,
             "flags": [*FLAGS, *options.HELP_FLAGS, *options.PIPELINE_FLAGS, *options.PASS_FLAGS],

@@ -38,7 +38,7 @@ PIPELINE_FLAGS = [
     Flag("print-after-all", SWITCH, "print after every pass"),
     Flag("debug-only", LIST, "print each rule that these passes apply to standard error"),
     Flag("debug", SWITCH, "the same for every pass"),
-    Flag("x", TEXT, "the input's language", choices=("mir",)),
+    Flag("x", TEXT, "the input's language (default: by its name, else by its first line)", choices=("mir", "ir")),
 ]  # fmt: skip
 
 # Passes find these in `Context.options`.
@@ -98,7 +98,7 @@ def triple(arguments: Arguments) -> str:
 
 
 def open_input(arguments: Arguments, path: str) -> Input:
-    return Input(read_source(path), triple(arguments))
+    return Input(read_source(path), triple(arguments), arguments.text("x"), arguments.number("O", 2))
 
 
 def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:

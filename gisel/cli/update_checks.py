@@ -45,7 +45,7 @@ def _bodies(source: Source, run: RunLine, sampling: Sampling) -> Bodies | None:
         )
         return None
     arguments = Arguments([*llc.FLAGS, *options.LLC_FLAGS], run.flags)
-    opened = Input(source, options.triple(arguments))
+    opened = Input(source, options.triple(arguments), opt_level=arguments.number("O", 2))
     pipeline = options.build_pipeline(arguments, opened.target)
     bodies = {}
     for function in opened.functions():

@@ -20,6 +20,7 @@ class Block(Operand):
     """It stands in branches and PHIs as its own operand.
 
     `attributes` are the words in its header's parentheses. `probabilities` is empty or has one entry a successor.
+    `number` is its position, and `shown_number` the one in its name.
     """
 
     __slots__ = (
@@ -34,12 +35,14 @@ class Block(Operand):
         "number",
         "predecessors",
         "probabilities",
+        "shown_number",
         "successors",
     )
 
     def __init__(self, function: Function, number: int, name: str = "") -> None:
         self.function = function
         self.number = number
+        self.shown_number = number
         self.name = name
         self.line = 0
         self.attributes: list[str] = []
@@ -126,7 +129,7 @@ class Block(Operand):
         instr.next = None
 
     def __repr__(self) -> str:
-        return f"%bb.{self.number}"
+        return f"%bb.{self.shown_number}"
 
 
 def normalized(weights: list[int]) -> list[int]:

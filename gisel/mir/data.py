@@ -9,6 +9,7 @@ class Global:
     """`initial` is None for one that is only declared.
 
     `addresses` has the offset, symbol and addend of each 32-bit word that holds an address.
+    `kind` is variable, function or alias; an alias has one address, that of what it stands for.
     """
 
     def __init__(self, name: str, size: int, alignment: int, is_constant: bool = False) -> None:
@@ -16,6 +17,11 @@ class Global:
         self.size = size
         self.alignment = alignment
         self.is_constant = is_constant
+        self.kind = "variable"
+        self.linkage = "external"
+        self.section = ""
+        self.attributes: dict[str, str] = {}
+        self.is_defined = False
         self.initial: bytes | None = None
         self.addresses: list[tuple[int, str, int]] = []
 

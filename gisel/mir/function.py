@@ -39,6 +39,7 @@ class Function:
         self.alignment = 1
         self.properties: set[str] = set()
         self.blocks: list[Block] = []
+        self.first_block_number = 0
         self.regs: list[Reg] = []
         self.live_ins: list[tuple[PhysReg, Reg | None]] = []
         self.stack: list[StackObject] = []
@@ -62,6 +63,7 @@ class Function:
 
     def new_block(self, name: str = "") -> Block:
         block = Block(self, len(self.blocks), name)
+        block.shown_number += self.first_block_number
         self.blocks.append(block)
         return block
 

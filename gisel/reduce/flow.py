@@ -69,7 +69,7 @@ def tidy(function: Function) -> None:
             kept.append(block)
     function.blocks = kept
     for number, block in enumerate(kept):
-        block.number = number
+        block.number = block.shown_number = number
     if not any(isinstance(operand, TableRef) for instr in function.instructions() for operand in instr.operands):
         function.jump_tables = []
     function.jump_tables = [[each if each in kept else kept[0] for each in table] for table in function.jump_tables]

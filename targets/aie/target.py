@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from gisel.describe.registers import RegisterFile
 
 _SELECTION = ("regbankselect", "aie-preisel-combiner", "instruction-select")
-_UNOPTIMIZED = ("legalizer", *_SELECTION, "finalize-isel")
+_UNOPTIMIZED = ("irtranslator", "legalizer", *_SELECTION, "finalize-isel")
 _OPTIMIZED = (
-    *("aie-prelegalizer-combiner", "legalizer", "aie-postlegalizer-generic-combiner"),
+    *("irtranslator", "aie-prelegalizer-combiner", "legalizer", "aie-postlegalizer-generic-combiner"),
     *("aie-cluster-base-address", "aie-ptr-mod-opt"),
     *("aie-postlegalizer-custom-combiner", "aie-postlegalizer-final-combiner"),
     *_SELECTION,

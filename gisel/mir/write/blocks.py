@@ -14,7 +14,7 @@ def print_body(function: Function, simplify: bool) -> str:
 def _print_header(block: Block, simplify: bool) -> str:
     name = f".{print_name(block.name)}" if block.name else ""
     attributes = f" ({', '.join(block.attributes)})" if block.attributes else ""
-    lines = [f"  bb.{block.number}{name}{attributes}:"]
+    lines = [f"  bb.{block.shown_number}{name}{attributes}:"]
     even = normalized([1] * len(block.successors))
     probabilities = block.probabilities if len(block.probabilities) == len(even) else even
     shows_probabilities = bool(even) and (not simplify or probabilities != even)
