@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from ..check.trial import Sampling
 from ..errors import Error, Source, did_you_mean
-from ..fuzz.campaign import SAMPLES, Campaign
+from ..fuzz.campaign import MAX_STEPS, SAMPLES, Campaign
 from ..fuzz.report import Report
 from ..reduce.findings import KINDS, Finding
 from ..registry import DEFAULT_TRIPLE, find_target
@@ -59,7 +59,7 @@ def main(words: Sequence[str]) -> int:
 def _run(arguments: Arguments) -> Report:
     seconds = arguments.positive("time", 1) if "time" in arguments.values else None
     count = arguments.positive("count", _COUNT) if "count" in arguments.values or seconds is None else None
-    sampling = Sampling(arguments.positive("samples", SAMPLES), arguments.number("seed", 0))
+    sampling = Sampling(arguments.positive("samples", SAMPLES), arguments.number("seed", 0), MAX_STEPS)
     processes = arguments.positive("jobs", os.cpu_count() or 1)
     subject = subject_of(arguments, find_target(options.triple(arguments) or DEFAULT_TRIPLE))
     campaign = Campaign(subject, sampling, processes, arguments.items("ignore"))

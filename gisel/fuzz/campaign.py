@@ -25,6 +25,8 @@ from .report import Group, Report
 from .workers import Workers
 
 SAMPLES = 32
+MAX_STEPS = 40
+"""Random loops run at most three times. A low limit keeps it cheap to blame and reduce one that no longer ends."""
 _BATCH = 8
 _LEAST_LAG = 8
 """In batches. A batch is steered only by those that began well before it, so that it seldom waits for them."""
