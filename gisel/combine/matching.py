@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..generic import opcodes as g
-from ..generic.queries import constant_behind, producer_of
+from ..generic.queries import constant_behind, producer_of, source_of
 from ..mir.instruction import Instr
 from ..mir.opcode import META, Opcode
 from ..mir.operands import ShuffleMask
@@ -61,6 +61,14 @@ def number_in(reg: Reg) -> int | None:
 def unsigned_in(reg: Reg) -> int | None:
     value = number_in(reg)
     return None if value is None else value & ones(reg.type.lane_bits)
+
+
+def are_equal(one: Reg, other: Reg) -> bool:
+    """Whether they are copies of one register, or constants of one value."""
+    if source_of(one) is source_of(other):
+        return True
+    value = unsigned_in(one)
+    return value is not None and value == unsigned_in(other)
 
 
 def exponent_in(reg: Reg) -> int | None:

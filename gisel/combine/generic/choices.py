@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...generic import opcodes as g
 from ...generic.folding import fold_compare
-from ...generic.queries import constant_behind, constant_of, source_of
+from ...generic.queries import constant_behind, constant_of
 from ...mir.block import Block
 from ...mir.instruction import Instr
 from ...mir.operands import FLOAT_PREDICATES, INT_PREDICATES, Predicate, to_signed
@@ -12,6 +12,7 @@ from ...mir.registers import Reg
 from ...mir.types import S1
 from ..combiner import Combiner
 from ..matching import (
+    are_equal,
     made_by,
     made_for_one_use,
     number_in,
@@ -93,7 +94,7 @@ def inverted_comparison(instr: Instr, c: Combiner) -> Rewrite:
 @RULES.on(g.G_SELECT, example="SELECT(s1(0), x, y)")
 def decided_selection(instr: Instr, c: Combiner) -> Rewrite:
     condition, if_true, if_false = instr.sources
-    if source_of(if_true) is source_of(if_false):
+    if are_equal(if_true, if_false):
         return if_true
     truth = number_in(condition)
     return None if truth is None else if_true if truth else if_false

@@ -14,13 +14,14 @@ from ..matching import (
     made_by,
     made_for_one_use,
     readers,
+    sole_reader,
     unsigned_in,
 )
 from ..rules import Combines, Rewrite
 
 RULES = Combines()
 POINTER_CHAINS = Combines()
-"""Also among `RULES`."""
+"""For a pass that comes after the choice of addressing modes."""
 
 _EXTENDING_LOADS = {g.G_ANYEXT: g.G_LOAD, g.G_SEXT: g.G_SEXTLOAD, g.G_ZEXT: g.G_ZEXTLOAD}
 
@@ -89,10 +90,13 @@ def narrower_load(instr: Instr, c: Combiner) -> Rewrite:
     return narrow
 
 
-@POINTER_CHAINS.on(g.G_PTR_ADD, example="PTR_ADD.p0(PTR_ADD(p, s20(12)), s20(-4))")
+_TWO_STEPS = "PTR_ADD.p0(PTR_ADD(p, s20(12)), s20(-4))"
+
+
+@POINTER_CHAINS.on(g.G_PTR_ADD, example=_TWO_STEPS)
 def constant_offsets_together(instr: Instr, c: Combiner) -> Rewrite:
     inner = made_by(instr.reg(1), g.G_PTR_ADD)
-    if inner is None or instr.type(0).is_vector or instr.type(2).bits < instr.type(0).bits:
+    if inner is None or instr.type(0).is_vector or min(instr.type(2).bits, inner.type(2).bits) < instr.type(0).bits:
         return None
     first, second = constant_behind(inner.reg(2)), constant_behind(instr.reg(2))
     if first is None or second is None:
@@ -105,7 +109,10 @@ def constant_offsets_together(instr: Instr, c: Combiner) -> Rewrite:
     return join
 
 
-RULES.rules += POINTER_CHAINS.rules
+@RULES.on(g.G_PTR_ADD, example=_TWO_STEPS)
+def skip_middle_address(instr: Instr, c: Combiner) -> Rewrite:
+    """After the legalizer, one that has other readers stays in the chain: an access to it may make the next step."""
+    return None if c.is_legalized and sole_reader(instr.reg(1)) is None else constant_offsets_together(instr, c)
 
 
 @RULES.on(g.G_PTR_ADD, example="PTR_ADD.p0(PTR_ADD(p, s20(12)), x.s20)")

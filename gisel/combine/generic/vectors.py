@@ -10,6 +10,7 @@ from ...mir.registers import Reg
 from ...mir.types import S32
 from ..combiner import Combiner
 from ..matching import (
+    are_equal,
     is_undefined,
     made_by,
     mask_of,
@@ -103,7 +104,7 @@ def lane_after_insertion(instr: Instr, c: Combiner) -> Rewrite:
     if insert is None or insert.type(2) is not instr.type(0):
         return None
     read, written = unsigned_in(instr.reg(2)), unsigned_in(insert.reg(3))
-    if instr.reg(2) is insert.reg(3) or (read is not None and read == written):
+    if are_equal(instr.reg(2), insert.reg(3)):
         return insert.reg(2)
     return None if read is None or written is None else lambda: instr.set_reg(1, insert.reg(1))
 
@@ -123,7 +124,7 @@ def lane_of_shuffle(instr: Instr, c: Combiner) -> Rewrite:
 def lane_put_back(instr: Instr, c: Combiner) -> Rewrite:
     vector, lane, index = instr.sources
     extract = made_by(lane, g.G_EXTRACT_VECTOR_ELT)
-    return vector if extract and extract.sources == [vector, index] else None
+    return vector if extract and extract.reg(1) is vector and are_equal(extract.reg(2), index) else None
 
 
 @RULES.on(

@@ -20,6 +20,7 @@ CUSTOM = CombinerPass(
     __name__,
     [
         ".addressing.single",
+        "gisel.combine.generic.memory:POINTER_CHAINS",
     ],
 )
 FINAL = CombinerPass(
