@@ -45,6 +45,7 @@ PASSES = {
     each.name: each
     for each in [
         Pass("irtranslator", "IRTranslator", "gisel.translate"),
+        Pass("aie-addrspace-flattening", "AIE Address Space Flattening", f"{_TARGETS}.aie.optimize.address_spaces"),
         Pass("legalizer", "Legalizer", "gisel.legalize.engine", sets="legalized"),
         Pass("aie-cluster-base-address", "AIE Base Address Clustering Optimization", f"{_ADDRESSING}.chains"),
         Pass("aie-ptr-mod-opt", "AIE Pointer Modifier Optimization", f"{_ADDRESSING}.modes"),

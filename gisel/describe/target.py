@@ -21,7 +21,8 @@ class Target:
     """Module names are relative to `package`.
 
     `words` gives signatures their short names for banks and types. `pipelines` lists pass names for -O0 and for the
-    higher levels.
+    higher levels. `intrinsic_accesses` says, by a part of their names, which intrinsics get a memory operand for
+    their first pointer: a "load" or a "store" of unknown size.
     """
 
     def __init__(
@@ -37,6 +38,7 @@ class Target:
         opcodes: Sequence[str],
         intrinsics: Sequence[str],
         pipelines: tuple[Sequence[str], Sequence[str]],
+        intrinsic_accesses: Mapping[str, str] | None = None,
     ) -> None:
         self.name = name
         self.package = package
@@ -48,6 +50,7 @@ class Target:
         self.opcodes = OpcodeTable(self, ["gisel.generic.opcodes", *opcodes])
         self.intrinsics = OpcodeTable(self, [*intrinsics, "gisel.generic.intrinsics"])
         self.pipelines = pipelines
+        self.intrinsic_accesses = intrinsic_accesses or {}
         self._tables: dict[str, object] = {}
 
     def meaning_of(self, word: str) -> object:

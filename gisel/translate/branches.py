@@ -12,7 +12,7 @@ from .values import Instruction
 
 def new_block(t: Translation) -> Block:
     """One more block for the current label. `place` puts it somewhere."""
-    return t.function.new_block(t.blocks[t.label].name)
+    return t.new_block(t.label)
 
 
 def place(t: Translation, block: Block, after: Block) -> None:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from ..calls.convention import CannotPass
 from ..errors import Error
 from ..mir.function import Function
+from ..mir.registers import Reg
 from . import branches, calls, intrinsics, memory, operations, switches
 from .module import IRModule
 from .state import Handler, Translation
@@ -44,7 +47,12 @@ def _join_prologue(t: Translation) -> None:
     entry = t.function.blocks[0]
     for instr in reversed(t.prologue.instructions()):
         entry.move(instr, entry.first)
-    entry.live_ins = sorted(set(t.prologue.live_ins), key=lambda reg: reg.number)
+    entry.live_ins = sorted(set(t.prologue.live_ins), key=_by_name)
+
+
+def _by_name(reg: Reg) -> list[str | int]:
+    """LLVM's order of registers."""
+    return [int(part) if part.isdigit() else part for part in re.split(r"(\d+)", reg.name)]
 
 
 def _call(t: Translation, instr: Instruction) -> None:
@@ -57,6 +65,8 @@ _HANDLERS: dict[str, Handler] = {
     **memory.HANDLERS,
     **branches.HANDLERS,
     "switch": switches.translate_switch,
+    "indirectbr": switches.translate_indirect_branch,
     "call": _call,
     "ret": calls.translate_return,
+    "va_arg": calls.translate_next_argument,
 }

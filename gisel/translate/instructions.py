@@ -156,6 +156,8 @@ def _call(c: Cursor, instr: Instruction) -> None:
     callee = c.value(c.scope.layout.pointer())
     instr.operands = [*c.after("(").listed(")", argument), callee]
     instr.attributes.append(of_result)
+    if c.peek().startswith("#"):
+        instr.metadata["#"] = c.take()
 
 
 _READERS: dict[str, Callable[[Cursor, Instruction], None]] = {

@@ -41,9 +41,9 @@ def _call(intrinsic: Opcode, t: Translation, instr: Instruction) -> None:
     results, inputs = t.results(instr), _inputs(intrinsic, t, arguments)
     memory: tuple[MemoryAccess, ...] = ()
     address = next((each for each in arguments if each.type.kind == "ptr"), None)
-    if address is not None and intrinsic.has(LOADS | STORES) and ".fifo." in intrinsic.name:
-        stores = intrinsic.has(STORES) and ".fifo.st." in intrinsic.name
-        memory = (access_of(t, instr, address, NO_TYPE, 1, not stores, stores),)
+    direction = next((each for part, each in t.target.intrinsic_accesses.items() if part in intrinsic.name), "")
+    if address is not None and direction:
+        memory = (access_of(t, instr, address, NO_TYPE, 1, direction == "load", direction == "store"),)
     opcode = g.G_INTRINSIC_W_SIDE_EFFECTS if has_effects else g.G_INTRINSIC
     t.b.insert(opcode, results, [IntrinsicRef(intrinsic), *inputs], flags_of(instr), memory)
 

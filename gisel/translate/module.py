@@ -50,6 +50,7 @@ class IRModule:
         self.metadata: dict[str, str] = {}
         self._bodies: dict[str, list[str]] = {}
         self._groups: dict[str, str] = {}
+        self._read_groups: dict[str, Attributes] = {}
         self._definitions: dict[str, Definition] = {}
         self._printed = canonical_text(source, target, verify).split("\n")
         self._split()
@@ -82,6 +83,17 @@ class IRModule:
             c = Cursor(self.scope, self.headers[name])
             self._definitions[name] = self._variable(c) if c.peek().startswith("@") else self._function(c)
         return self._definitions.get(name)
+
+    def call_attributes(self, call: Instruction) -> Attributes:
+        """Its own and its callee's."""
+        callee = call.operands[-1]
+        declared = self.definition(callee.name) if callee.kind == "global" else None
+        return {**(declared.attributes if declared else {}), **self._group(call.metadata.get("#", ""))}
+
+    def _group(self, name: str) -> Attributes:
+        if name not in self._read_groups:
+            self._read_groups[name] = Cursor(self.scope, self._groups.get(name, "")[1:]).attributes()
+        return self._read_groups[name]
 
     def body(self, name: str) -> dict[str, list[Instruction]]:
         """The instructions by the names of their blocks. An entry block without a name gets its number."""
@@ -148,8 +160,7 @@ class IRModule:
                 found.parameters.append((c.value(type) if kind == "define" else Value(VOID, "undef"), of_parameter))
             c.accept(",")
         for word, argument in c.attributes().items():
-            group = self._groups.get(word)
-            attributes.update(Cursor(self.scope, group[1:]).attributes() if group else {word: argument})
+            attributes.update(self._group(word) if word in self._groups else {word: argument})
         return found
 
     def _require_same_offsets(self, stated: str) -> None:

@@ -51,11 +51,10 @@ class Translation:
         self.offset_type = scalar(ir.scope.layout.pointer_bits)
         self.prologue = Block(function, 0)
         function.first_block_number = 1  # In LLVM the prologue is block 0.
-        self.blocks = {label: function.new_block("" if label.isdigit() else label) for label in self.body}
+        self.blocks = {label: self.new_block(label) for label in self.body}
         self.label = next(iter(self.body))
         self.following: dict[Block, Block | None] = dict(pairwise(function.blocks)) | {function.blocks[-1]: None}
         self.edges: dict[tuple[str, Block], list[Block]] = {}
-        self.odds = Odds(self.graph)
         self.entry_instructions = set(self.body[self.label])
         self.parameter_attributes = {value.name: attributes for value, attributes in definition.parameters}
         self.stack_objects: dict[str, StackObject] = {}
@@ -70,9 +69,18 @@ class Translation:
         return self.b.block
 
     @cached_property
+    def odds(self) -> Odds:
+        return Odds(self.ir, self.graph, self.definers)
+
+    @cached_property
     def use_counts(self) -> Counter[str]:
         operands = (each for block in self.body.values() for instr in block for each in instr.operands)
         return Counter(each.name for each in operands if each.kind == "local")
+
+    def new_block(self, label: str) -> Block:
+        block = self.function.new_block("" if label.isdigit() else label)
+        block.attributes = [f"%ir-block.{label}"] if label.isdigit() else []
+        return block
 
     def translate(self, instr: Instruction) -> None:
         self._handlers[instr.opcode](self, instr)

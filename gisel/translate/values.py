@@ -52,7 +52,8 @@ class Instruction:
     """An instruction, or a constant expression. `subject` is the type that is allocated or indexed.
 
     `words` are its flags, predicate and orderings. `numbers` are an aggregate's indices. A call's last operand is its
-    callee, and `attributes` has one entry for each argument and then one for the result.
+    callee, and `attributes` has one entry for each argument and then one for the result. `metadata["#"]` names its
+    group of other attributes.
     """
 
     def __init__(self, opcode: str, name: str = "", line: int = 0) -> None:

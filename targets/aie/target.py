@@ -10,10 +10,12 @@ if TYPE_CHECKING:
 
     from gisel.describe.registers import RegisterFile
 
+_TRANSLATION = ("irtranslator", "aie-addrspace-flattening")
 _SELECTION = ("regbankselect", "aie-preisel-combiner", "instruction-select")
-_UNOPTIMIZED = ("irtranslator", "legalizer", *_SELECTION, "finalize-isel")
+_UNOPTIMIZED = (*_TRANSLATION, "legalizer", *_SELECTION, "finalize-isel")
 _OPTIMIZED = (
-    *("irtranslator", "aie-prelegalizer-combiner", "legalizer", "aie-postlegalizer-generic-combiner"),
+    *_TRANSLATION,
+    *("aie-prelegalizer-combiner", "legalizer", "aie-postlegalizer-generic-combiner"),
     *("aie-cluster-base-address", "aie-ptr-mod-opt"),
     *("aie-postlegalizer-custom-combiner", "aie-postlegalizer-final-combiner"),
     *_SELECTION,
@@ -41,4 +43,5 @@ def core(
         opcodes=["..aie.generic", *instructions],
         intrinsics=[*intrinsics, "..aie.aievec"],
         pipelines=(_UNOPTIMIZED, [name for name in _OPTIMIZED if name not in skipped_passes]),
+        intrinsic_accesses={".fifo.ld.": "load", ".fifo.st.": "store"},
     )
