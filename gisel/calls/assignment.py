@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..mir.opcode import Opcode
 from ..mir.registers import PhysReg, Reg
-from ..mir.types import Type, pointer
+from ..mir.types import Type
 from .convention import CannotPass, Convention, Struct, Value
 
 if TYPE_CHECKING:
@@ -23,13 +23,18 @@ class Slot:
 
 
 class Passed:
-    """A member of a value, and a place for each of its parts, from the lowest bits up. All parts have one type."""
+    """A member of a value, and a place for each of its parts, from the lowest bits up. All parts have one type.
+
+    `in_memory` is what a slot holds of each part. `as_pointer` is that of the row.
+    """
 
     def __init__(self, reg: Reg, extension: Opcode, part: Type, places: Sequence[PhysReg | Slot]) -> None:
         self.reg = reg
         self.extension = extension
         self.part = part
         self.places = places
+        self.in_memory = part
+        self.as_pointer = False
 
 
 class Assignment:
@@ -54,30 +59,29 @@ class Assignment:
             self.arguments += [passed for value in arguments[fixed_count:] for passed in self._assign(value, False)]
 
     def _assign(self, value: Value, in_registers: bool) -> list[Passed]:
-        struct = next((each for each in self.convention.structs if value.struct.endswith(each.names)), None)
-        if struct is not None and in_registers:
-            return self._assign_struct(value, struct)
+        structs = [each for each in self.convention.structs if value.struct.endswith(each.names)]
+        if structs and in_registers:
+            return self._assign_struct(value, structs)
         return [self._assign_member(member, value, in_registers) for member in value.members]
 
     def _assign_member(self, member: Reg, value: Value, in_registers: bool) -> Passed:
-        part, count = member.type, 1
-        if part.is_scalar and not any(part in row.types for row in self.convention.rows):
-            part = self.convention.word
-            count = -(-member.type.bits // part.bits)
-        # Address spaces of one size share their registers.
-        kind = pointer(0, part.bits) if part.is_pointer else part
-        rows = [row for row in self.convention.rows if kind in row.types]
-        if not rows:
-            raise CannotPass(f"the calling convention has no place for {part}")
+        part, count = self.convention.parts_of(member.type)
+        rows = self.convention.rows_for(part)
         runs = [self._file.listed(row.registers) for row in rows if in_registers and row.inreg in (None, value.inreg)]
         registers = self._take([run[start : start + count] for run in runs for start in range(len(run) - count + 1)])
         if registers and part.is_vector:
             part = part.with_lanes(registers[0].bits // part.lane_bits)
-        return Passed(member, value.extension, part, registers or self._slots(part, count))
+        passed = Passed(member, value.extension, part, registers or self._slots(part, count))
+        passed.as_pointer = bool(registers) and rows[0].as_pointer
+        if member in value.floats and member.type.bits < part.bits:
+            passed.in_memory = member.type
+        return passed
 
-    def _assign_struct(self, value: Value, struct: Struct) -> list[Passed]:
-        choices = [self._file.listed(choice) for choice in struct.choices]
-        if [member.type.bits for member in value.members] != [register.bits for register in choices[0]]:
+    def _assign_struct(self, value: Value, structs: Sequence[Struct]) -> list[Passed]:
+        shape = [member.type.bits for member in value.members]
+        fitting = [each for each in structs if [reg.bits for reg in self._file.listed(each.choices[0])] == shape]
+        choices = [self._file.listed(choice) for struct in fitting for choice in struct.choices]
+        if not choices:
             raise CannotPass(f"the members of {value.struct} are not those that the calling convention knows")
         places: Sequence[PhysReg | Slot] = self._take(choices) or self._struct_slots(value.members)
         pairs = zip(value.members, places, strict=True)
@@ -103,13 +107,17 @@ class Assignment:
 
     def _slots(self, part: Type, count: int) -> list[Slot]:
         """From the lowest address up."""
-        stack, size = self.convention.stack, _aligned(part.size_in_bytes, self.convention.word.size_in_bytes)
-        start = _aligned(self.stack_size, stack.slot_alignments[size])
+        size, alignment = self.convention.slot_of(part)
+        start = _aligned(self.stack_size, alignment)
         self.stack_size = start + count * size
         depths = range(start, self.stack_size, size)
-        if stack.grows_up:
+        if self.convention.stack.grows_up:
             return [Slot(-depth - size, depth) for depth in reversed(depths)]
         return [Slot(depth, depth) for depth in depths]
+
+
+def fits_in_registers(target: Target, result: Value) -> bool:
+    return not Assignment(target, None, [result]).stack_size
 
 
 def registers_of(values: Sequence[Passed]) -> list[PhysReg]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from ..generic.opcodes import G_ANYEXT
 from ..mir.opcode import Opcode
 from ..mir.registers import Reg
-from ..mir.types import Type
+from ..mir.types import Type, pointer
 
 
 class CannotPass(Exception):
@@ -17,23 +17,38 @@ class CannotPass(Exception):
 class Value:
     """One argument or result. An aggregate has a register for each member, and a named struct its `struct` name.
 
-    `extension` says how a narrow scalar fills its word: `G_SEXT` for `signext`, `G_ZEXT` for `zeroext`.
+    `extension` says how a narrow scalar fills its word: `G_SEXT` for `signext`, `G_ZEXT` for `zeroext`. `floats` are
+    the members that are floating-point numbers.
     """
 
-    def __init__(self, *members: Reg, extension: Opcode = G_ANYEXT, inreg: bool = False, struct: str = "") -> None:
+    def __init__(
+        self,
+        *members: Reg,
+        extension: Opcode = G_ANYEXT,
+        inreg: bool = False,
+        struct: str = "",
+        floats: Collection[Reg] = (),
+    ) -> None:
         self.members = members
         self.extension = extension
         self.inreg = inreg
         self.struct = struct
+        self.floats = floats
 
 
 class Row:
-    """A value of one of these types takes the first free one of `registers`. `inreg` is None if it does not matter."""
+    """A value of one of these types takes the first free one of `registers`. `inreg` is None if it does not matter.
 
-    def __init__(self, types: Collection[Type], registers: str, inreg: bool | None = None) -> None:
+    With `as_pointer`, an integer is read from its register as a pointer, and converted.
+    """
+
+    def __init__(
+        self, types: Collection[Type], registers: str, inreg: bool | None = None, as_pointer: bool = False
+    ) -> None:
         self.types = types
         self.registers = registers
         self.inreg = inreg
+        self.as_pointer = as_pointer
 
 
 class Struct:
@@ -70,9 +85,9 @@ class Stack:
 
 
 class Convention:
-    """The first row that has a type and a free register decides. A scalar that is in no row goes in `word`s.
+    """The first row that has a type and a free register decides. A type in no row is padded, or goes in `word`s.
 
-    `preserved` names a register mask. The last five name the target's instructions.
+    `preserved` names a register mask. The rest name the target's instructions; one without `tail_call` makes none.
     """
 
     def __init__(
@@ -89,6 +104,8 @@ class Convention:
         return_: str,
         before_call: str,
         after_call: str,
+        tail_call: str = "",
+        indirect_tail_call: str = "",
     ) -> None:
         self.rows = rows
         self.structs = structs
@@ -101,3 +118,24 @@ class Convention:
         self.return_ = return_
         self.before_call = before_call
         self.after_call = after_call
+        self.tail_call = tail_call
+        self.indirect_tail_call = indirect_tail_call
+
+    def rows_for(self, type: Type) -> list[Row]:
+        # Address spaces of one size share their registers.
+        kind = pointer(0, type.bits) if type.is_pointer else type
+        return [row for row in self.rows if kind in row.types]
+
+    def parts_of(self, type: Type) -> tuple[Type, int]:
+        """The type that a value travels as, and how many of those it takes."""
+        if self.rows_for(type):
+            return type, 1
+        alike = [each for row in self.rows for each in row.types if each.is_vector and each.element is type.element]
+        if type.is_vector and (longer := [each for each in alike if each.lanes > type.lanes]):
+            return min(longer, key=lambda each: each.lanes), 1
+        return self.word, -(-type.bits // self.word.bits)
+
+    def slot_of(self, part: Type) -> tuple[int, int]:
+        """The size and the alignment of its place on the stack."""
+        size = part.size_in_bytes + -part.size_in_bytes % self.word.size_in_bytes
+        return size, self.stack.slot_alignments[size]

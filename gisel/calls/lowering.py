@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import gcd
 from typing import TYPE_CHECKING
 
-from ..generic import opcodes as g
 from ..generic.builder import Builder
-from ..mir.memory import MemoryAccess, StackObject
+from ..mir.function import Function
+from ..mir.memory import StackObject
+from ..mir.opcode import Opcode
 from ..mir.operands import Imm, Operand, Symbol
 from ..mir.registers import DEF, IMPLICIT, PhysReg, Reg, RegMask, RegRef
-from ..mir.types import pointer, scalar
-from .assignment import Assignment, Passed, Slot, registers_of
-from .convention import Value
+from .assignment import registers_of
+from .convention import Stack, Value
+from .transfer import Transfer
 
 if TYPE_CHECKING:
     from ..describe.target import Target
-
-_HINTS = {g.G_SEXT: g.G_ASSERT_SEXT, g.G_ZEXT: g.G_ASSERT_ZEXT}
 
 
 def lower_call(
@@ -30,122 +28,94 @@ def lower_call(
     fixed_count: int | None = None,
 ) -> None:
     """`fixed_count` is the number of parameters that a variadic callee names."""
-    signature = _Signature(b, target, result, arguments, fixed_count)
-    convention, sizes = signature.convention, [Imm(signature.stack_size), Imm(0)]
-    read, written = registers_of(signature.arguments), registers_of(signature.results)
+    transfer = Transfer(b, target, result, arguments, fixed_count)
+    convention, sizes = transfer.convention, [Imm(transfer.stack_size), Imm(0)]
+    read, written = registers_of(transfer.arguments), registers_of(transfer.results)
     opcode = target.opcodes[convention.call if isinstance(callee, Symbol) else convention.indirect_call]
     b.insert(target.opcodes[convention.before_call], [], sizes)
-    if isinstance(callee, Reg):
-        if callee.regclass is not None or callee.bank is not None:
-            callee = b.copy(callee.type, callee)
-        callee.regclass = opcode.inputs[0].regclass
-    signature.send(signature.arguments)
+    callee = _constrained(b, callee, opcode)
+    transfer.send(transfer.arguments)
     call = b.insert(opcode, [], [callee, _without(target.registers.masks[convention.preserved], read + written)])
     call.set_operands(call.operands + _implicit(read) + _implicit(written, DEF), 0)
-    signature.receive(signature.results)
+    transfer.receive(transfer.results)
     b.insert(target.opcodes[convention.after_call], [], sizes)
+
+
+def lower_tail_call(
+    b: Builder,
+    target: Target,
+    callee: Symbol | Reg,
+    result: Value | None,
+    arguments: Sequence[Value],
+    fixed_count: int | None = None,
+) -> bool:
+    """A jump to a callee that returns in the function's stead. Returns False, and builds nothing, if it cannot be."""
+    transfer = Transfer(b, target, result, arguments, fixed_count)
+    convention, sizes = transfer.convention, [Imm(0), Imm(0)]
+    read, mask = registers_of(transfer.arguments), target.registers.masks[convention.preserved]
+    # The function must give preserved registers back before it jumps, so they can carry nothing.
+    if not convention.tail_call or _without(mask, read + registers_of(transfer.results)) is not mask:
+        return False
+    if transfer.stack_size > incoming_size(b.function, convention.stack):
+        return False
+    opcode = target.opcodes[convention.tail_call if isinstance(callee, Symbol) else convention.indirect_tail_call]
+    b.insert(target.opcodes[convention.before_call], [], sizes)
+    callee = _constrained(b, callee, opcode)
+    transfer.send(transfer.arguments, over_own_arguments=True)
+    b.insert(target.opcodes[convention.after_call], [], sizes)
+    jump = b.insert(opcode, [], [callee, mask])
+    jump.set_operands(jump.operands + _implicit(read), 0)
+    start = b.function.variable_arguments()
+    _add_fixed_objects(b.function, transfer.objects, start if start is not None and start.is_fixed else None)
+    b.function.frame_info["hasTailCall"] = "true"
+    return True
 
 
 def lower_parameters(
     b: Builder, target: Target, result: Value | None, parameters: Sequence[Value], is_variadic: bool = False
 ) -> StackObject | None:
     """Defines the parameters' registers. For a variadic function, it gives the object that `G_VASTART` points to."""
-    signature = _Signature(b, target, result, parameters)
+    transfer = Transfer(b, target, result, parameters)
     assert b.block is not None
-    b.block.live_ins += registers_of(signature.arguments)
-    signature.receive(signature.arguments)
-    depth, stack = signature.varargs_depth, signature.convention.stack
-    word = signature.convention.word.size_in_bytes
-    varargs = signature.new_fixed_object(word, -depth if stack.grows_up else depth) if is_variadic else None
-    # LLVM numbers them from the last to the first.
-    b.function.fixed_stack.reverse()
-    for index, each in enumerate(b.function.fixed_stack):
-        each.index = index
+    b.block.live_ins += registers_of(transfer.arguments)
+    transfer.receive(transfer.arguments)
+    depth, convention = transfer.varargs_depth, transfer.convention
+    start = -depth if convention.stack.grows_up else depth
+    varargs = transfer.new_fixed_object(convention.word.size_in_bytes, start) if is_variadic else None
+    _add_fixed_objects(b.function, transfer.objects, varargs)
     return varargs
 
 
 def lower_return(b: Builder, target: Target, result: Value | None) -> None:
-    signature = _Signature(b, target, result, [])
-    signature.send(signature.results)
-    built = b.insert(target.opcodes[signature.convention.return_], [], [])
-    built.set_operands(built.operands + _implicit(registers_of(signature.results)), 0)
+    transfer = Transfer(b, target, result, [])
+    transfer.send(transfer.results)
+    built = b.insert(target.opcodes[transfer.convention.return_], [], [])
+    built.set_operands(built.operands + _implicit(registers_of(transfer.results)), 0)
 
 
-class _Signature(Assignment):
-    """Moves values to and from their places."""
+def incoming_size(function: Function, stack: Stack) -> int:
+    """The bytes that the function's own arguments take on the stack."""
+    return max(
+        (-each.offset if stack.grows_up else each.offset + each.size for each in function.fixed_stack), default=0
+    )
 
-    def __init__(
-        self, b: Builder, target: Target, result: Value | None, values: Sequence[Value], fixed_count: int | None = None
-    ) -> None:
-        super().__init__(target, result, values, fixed_count)
-        self._b = b
-        self._address = pointer(0, target.pointer_bits)
-        self._stack_pointer = target.registers.physical[self.convention.stack.pointer]
 
-    def send(self, values: Sequence[Passed]) -> None:
-        """Registers are written last, so that they stay reserved as briefly as can be."""
-        b, base = self._b, None
-        copies = []
-        for passed in values:
-            for part, place in zip(self._split(passed), passed.places, strict=True):
-                if isinstance(place, PhysReg):
-                    copies.append((place, part))
-                    continue
-                base = base or b.copy(self._address, self._stack_pointer)
-                alignment = gcd(self.convention.stack.store_alignment, place.depth)
-                access = MemoryAccess(part.type, alignment, False, True, "stack", place.offset)
-                b.store(part, b.ptr_add(base, place.offset), access)
-        for register, part in copies:
-            b.copy(register, part)
+def _add_fixed_objects(function: Function, objects: list[StackObject], varargs: StackObject | None) -> None:
+    """LLVM numbers them from the last to the first."""
+    function.fixed_stack[:0] = reversed(objects)
+    for index, each in enumerate(function.fixed_stack):
+        each.index = index
+    if varargs is not None:
+        function.sections["machineFunctionInfo"] = f"\n  varArgsFrameIndex: {-1 - varargs.index}"
 
-    def receive(self, values: Sequence[Passed]) -> None:
-        b = self._b
-        for passed in values:
-            value = passed.reg
-            parts = [value if passed.part is value.type else b.new(passed.part) for _ in passed.places]
-            for part, place in zip(parts, passed.places, strict=True):
-                if isinstance(place, PhysReg):
-                    b.copy(part, place)
-                else:
-                    self._load(part, place)
-            if parts[0] is not value:
-                self._join(passed, parts)
 
-    def new_fixed_object(self, size: int, offset: int) -> StackObject:
-        objects = self._b.function.fixed_stack
-        objects.append(StackObject(len(objects), size, gcd(self.convention.stack.alignment, offset), True, offset))
-        objects[-1].details["isImmutable"] = "true"
-        return objects[-1]
-
-    def _load(self, part: Reg, slot: Slot) -> None:
-        home = self.new_fixed_object(part.type.size_in_bytes, slot.offset)
-        access = MemoryAccess(part.type, home.alignment, True, False, home)
-        access.qualifiers = ("invariant",)
-        self._b.load(part, self._b.op(g.G_FRAME_INDEX, self._address, home), access)
-
-    def _split(self, passed: Passed) -> list[Reg]:
-        b, value, count = self._b, passed.reg, len(passed.places)
-        if value.type is passed.part:
-            return [value]
-        if value.type.is_vector:
-            return [b.padded(passed.part, value)]
-        whole = scalar(count * passed.part.bits)
-        if whole is not value.type:
-            value = b.op(passed.extension, b.new(whole), value)
-        return [value] if count == 1 else b.unmerge_into([b.new(passed.part) for _ in range(count)], value)
-
-    def _join(self, passed: Passed, parts: list[Reg]) -> None:
-        b, value, whole = self._b, passed.reg, scalar(len(parts) * passed.part.bits)
-        if value.type.is_vector:
-            b.unmerge_into([value, *[b.new(value.type) for _ in range(whole.bits // value.type.bits - 1)]], parts[0])
-        elif whole is value.type:
-            b.merge(value, parts)
-        elif len(parts) > 1:
-            b.trunc(value, b.merge(whole, parts))
-        elif passed.extension in _HINTS:
-            b.trunc(value, b.op(_HINTS[passed.extension], whole, parts[0], Imm(value.type.bits)))
-        else:
-            b.trunc(value, parts[0])
+def _constrained(b: Builder, callee: Symbol | Reg, opcode: Opcode) -> Symbol | Reg:
+    wanted = opcode.inputs[0].regclass
+    if isinstance(callee, Reg) and callee.regclass is not wanted:
+        if callee.regclass is not None or callee.bank is not None:
+            callee = b.copy(callee.type, callee)
+        callee.regclass = wanted
+    return callee
 
 
 def _implicit(registers: list[PhysReg], flags: int = 0) -> list[Operand]:

@@ -6,7 +6,7 @@ from gisel.calls.convention import Convention, Row, Stack, Struct
 from gisel.describe.target import Target
 from gisel.mir.types import S32, S64
 
-from .legality.types import P0, vectors
+from .legality.types import P0, S20, vectors
 
 EVEN_FIRST = (*range(0, 12, 2), *range(1, 12, 2))
 """The order in which vector registers are taken."""
@@ -32,6 +32,8 @@ def convention(target: Target, accumulators: int, own_rows: Sequence[Row], struc
 
     rows = [
         Row([P0], "p0-5"),
+        # Peano's tables see a pointer as a 20-bit integer, so they cannot tell the two apart.
+        Row([S20], "p0-5", as_pointer=True),
         Row([S32, *vectors(32)], "r0-7"),
         Row(vectors(64), "l0-13 l15"),
         Row(vectors(128, 256) + vectors(256, of=(S64,)), "wl0-10/2 wl1-11/2 wh0-10/2 wh1-11/2"),
@@ -53,6 +55,8 @@ def convention(target: Target, accumulators: int, own_rows: Sequence[Row], struc
         return_="PseudoRET",
         before_call="ADJCALLSTACKUP",
         after_call="ADJCALLSTACKDOWN",
+        tail_call="PseudoJ_TCO_jump_imm",
+        indirect_tail_call="PseudoJ_TCO_jump_ind",
     )
 
 

@@ -8,6 +8,8 @@ from ..aie.calls import EVEN_FIRST, X_REGISTERS, Y_REGISTERS, convention, togeth
 from ..aie.legality.types import vectors
 
 _HALVES = ("l", "h")
+# The sizes of its members, not its name, say which registers such a struct takes.
+_BLOCKS = "v32mx9 v64mx9 v128mx9 v256mx9 v64mx6 v128mx6 v256mx6 v64mx4 v128mx4 v256mx4"
 
 
 def build(target: Target) -> Convention:
@@ -21,12 +23,12 @@ def build(target: Target) -> Convention:
         Row(vectors(2048, of=(S16, S32)), "dm0-7"),
     ]
     structs = [
-        Struct("v32mx9", [f"w{half}{n} g{half}{n} e{half}{n}" for n in range(12) for half in _HALVES]),
-        Struct("v64mx9", together("x g e", EVEN_FIRST)),
-        Struct("v128mx9", together("x g e", range(0, 12, 2), 2)),
-        Struct("v256mx9", together("x g e", range(0, 12, 4), 4)),
-        Struct("v64mx6", [f"w{half}{n} f{half}{n} g{half}{n} e{half}{n}" for n in EVEN_FIRST for half in _HALVES]),
-        Struct("v128mx6", together("w f g e", EVEN_FIRST, 1, _HALVES)),
-        Struct("v256mx6", together("w f g e", range(0, 12, 2), 2, _HALVES)),
+        Struct(_BLOCKS, [f"w{half}{n} g{half}{n} e{half}{n}" for n in range(12) for half in _HALVES]),
+        Struct(_BLOCKS, together("x g e", EVEN_FIRST)),
+        Struct(_BLOCKS, together("x g e", range(0, 12, 2), 2)),
+        Struct(_BLOCKS, together("x g e", range(0, 12, 4), 4)),
+        Struct(_BLOCKS, [f"w{half}{n} f{half}{n} g{half}{n} e{half}{n}" for n in EVEN_FIRST for half in _HALVES]),
+        Struct(_BLOCKS, together("w f g e", EVEN_FIRST, 1, _HALVES)),
+        Struct(_BLOCKS, together("w f g e", range(0, 12, 2), 2, _HALVES)),
     ]
     return convention(target, 8, rows, structs)

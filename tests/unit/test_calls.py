@@ -53,7 +53,8 @@ def places(result, arguments, triple="aie2p", fixed_count=None):
     ("result", "arguments", "expected"),
     [
         ("s32", "s32 p0 s8", "r0 r1 p0 r2"),
-        ("p0", "p0 p5 s20", "p0 p1 p2 r0"),
+        ("p0", "p0 p5 s20", "p0 p1 p2 p3"),
+        ("", "3x32 2x8 16x1 33x1 2x64", "wl0 r0 r1 r2 r3 wl2"),
         ("s64", "s64 4x8 8x8", "r0 r1 r2 r3 r4 l3"),
         ("", "7*s32 s64 s16", "r0 r1 r2 r3 r4 r5 r6 -8 -4 r7"),
         ("", "7*p0 s128", "p0 p1 p2 p3 p4 p5 -4 q0"),
@@ -85,6 +86,7 @@ def test_members_on_the_stack_never_overlap():
 def test_what_aie2ps_adds():
     assert places("s128", "s128 8x64 64x32", "aie2ps") == "eg0 eg2 x0 dm0"
     assert places("", "2*8x32+s32+s32:struct.v32mx9", "aie2ps") == "wl0 gl0 el0 wh0 gh0 eh0"
+    assert places("", "8x32+2x32+s32+s32:struct.v64mx4", "aie2ps") == "wl0 fl0 gl0 el0"
     mx6 = "8x32+8x32+2x32+2x32+s32+s32+s32+s32:struct.v128mx6"
     assert places("", f"16x32 {mx6}", "aie2ps") == "x0 wl2 wh2 fl2 fh2 gl2 gh2 el2 eh2"
 
@@ -92,7 +94,6 @@ def test_what_aie2ps_adds():
 @pytest.mark.parametrize(
     ("result", "arguments", "reason"),
     [
-        ("", "3x32", "no place for <3 x s32>"),
         ("s512", "", "does not fit in registers"),
         ("", "s32:struct.v64bfp16ebs8", "not those that the calling convention knows"),
     ],
@@ -121,7 +122,7 @@ def test_a_variadic_function_finds_its_variable_arguments():
 
 
 @pytest.mark.parametrize("triple", ["aie2p", "aie2ps"])
-@pytest.mark.parametrize("type", ["s1:zeroext", "s8:signext", "s20", "s48", "s96", "s128", "p0", "2x32", "8x16"])
+@pytest.mark.parametrize("type", "s1:zeroext s8:signext s20 s48 s96 s128 p0 2x32 8x16 3x32 2x8 8x1 32x1 64x1".split())
 @pytest.mark.parametrize("before", ["", "8*s32 6*p0 14*2x32 24*8x32"])
 def test_a_value_comes_back_from_a_function_that_returns_it(triple, type, before):
     module = Functions("caller", "direct", "identity", triple=triple)
