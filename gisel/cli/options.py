@@ -61,6 +61,9 @@ PASS_FLAGS = [
     Flag("aie-offset-combine", SWITCH, "=false folds no offsets when folding one access at a time"),
     Flag("aie-postinc-combine", SWITCH, "=false folds no increments when folding one access at a time"),
     Flag("aie-greedy-address-combines", SWITCH, "there, fold an increment even if the old pointer is read later"),
+    Flag("aie-combine-vec-shift-by-zero", SWITCH, "=false keeps a vshift by no bytes"),
+    Flag("aie-prefer-broadcast-over-insert", SWITCH, "=false inserts the factors of a bf16 product into lane 0"),
+    Flag("aie-shuffle-combine-max-inserts", NUMBER, "a shuffle becomes fewer insertions than this (default: lanes/2)"),
     Flag("regbankselect-fast", SWITCH, "give each instruction its default banks"),
     Flag("regbankselect-greedy", SWITCH, "give each instruction its cheapest banks"),
 ]
@@ -71,6 +74,7 @@ IGNORED_FLAGS = [
     Flag("issue-limit", NUMBER, "steers scheduling, which comes after these passes"),
     Flag("relocation-model", TEXT, "addresses are always absolute", choices=("static",)),
     Flag("disable-gisel-legality-check", SWITCH, "a pass does not ask whether its input is legal"),
+    Flag("aie-combine-redundant-widen-narrow-conversions", SWITCH, "such pairs stay, as crFPConvSat may act on them"),
     Flag("disable-verify", SWITCH, "an embedded IR module is never verified"),
 ]
 

@@ -3,10 +3,17 @@
 from gisel.combine import generic
 from gisel.combine.rules import CombinerPass
 
+from . import vectors
+
 PRELEGALIZER = CombinerPass(
     __name__,
     [
         *generic.MODULES,
+        *vectors.BEFORE_LEGALIZER,
+        ".phis",
+        ".variables",
+        ".blocks",
+        ".narrowing",
         ".addressing.strides",
     ],
 )
@@ -20,6 +27,7 @@ CUSTOM = CombinerPass(
     __name__,
     [
         ".addressing.single",
+        *vectors.AFTER_LEGALIZER,
         "gisel.combine.generic.memory:POINTER_CHAINS",
     ],
 )

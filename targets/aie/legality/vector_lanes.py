@@ -1,5 +1,6 @@
 """Reads and writes one lane of a vector. The instructions for that take a full vector."""
 
+from gisel.generic.builder import Builder
 from gisel.generic.opcodes import G_ASSERT_SEXT
 from gisel.generic.queries import constant_behind
 from gisel.legalize.rewriter import Rewriter
@@ -29,7 +30,7 @@ def extract_from_full_vector(b: Rewriter, instr: Instr) -> None:
         if known is not None and not 0 <= known < source.type.lanes:
             b.undef(result)
             return
-        source, index = _part_with_lane(b, b.unmerge(sized(source.type), source), index, known)
+        source, index = part_with_lane(b, b.unmerge(sized(source.type), source), index, known)
     if result.type.bits >= 32:
         b.op(G_AIE_SEXT_EXTRACT_VECTOR_ELT, result, source, index)
     else:
@@ -38,7 +39,7 @@ def extract_from_full_vector(b: Rewriter, instr: Instr) -> None:
         b.trunc(result, b.op(G_ASSERT_SEXT, S32, extended, Imm(result.type.bits)))
 
 
-def _part_with_lane(b: Rewriter, parts: list[Reg], index: Reg, known: int | None) -> tuple[Reg, Reg]:
+def part_with_lane(b: Builder, parts: list[Reg], index: Reg, known: int | None) -> tuple[Reg, Reg]:
     """The part that holds the lane, and the lane's index in it."""
     length = parts[0].type.lanes
     if known is not None:
