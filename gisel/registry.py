@@ -46,6 +46,7 @@ PASSES = {
     for each in [
         Pass("irtranslator", "IRTranslator", "gisel.translate"),
         Pass("aie-addrspace-flattening", "AIE Address Space Flattening", f"{_TARGETS}.aie.optimize.address_spaces"),
+        Pass("aie-duplicate-PHI-elimination", "AIE Eliminate Duplicate PHI Pass", f"{_COMBINES}.duplicate_phis"),
         Pass("legalizer", "Legalizer", "gisel.legalize.engine", sets="legalized"),
         Pass("aie-cluster-base-address", "AIE Base Address Clustering Optimization", f"{_ADDRESSING}.chains"),
         Pass("aie-ptr-mod-opt", "AIE Pointer Modifier Optimization", f"{_ADDRESSING}.modes"),

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from ..errors import Error
 from ..generic.builder import Builder
 from ..generic.known_bits import Bits, known_bits, search_depth, sign_bits
 from ..generic.opcodes import G_CONSTANT, G_IMPLICIT_DEF, G_PHI
@@ -12,6 +14,7 @@ from ..generic.queries import can_replace
 from ..generic.reuse import Reuse
 from ..legalize.decisions import Decisions
 from ..legalize.query import Query
+from ..mir.data import Global
 from ..mir.function import Function
 from ..mir.instruction import Instr
 from ..mir.opcode import META, Opcode
@@ -33,6 +36,7 @@ class Combiner(Builder):
         self.is_legalized = "legalized" in function.properties
         self.memo: dict[object, Any] = {}
         self._depth = search_depth(context.opt_level)
+        self._has_read_ir = False
         self._dominance: Dominance | None = None
         self._decisions: Decisions | None = None
 
@@ -59,6 +63,17 @@ class Combiner(Builder):
     def is_enabled(self, flag: str) -> bool:
         """For a switch of the command line that is on unless it is turned off."""
         return bool(self.context.options.get(flag, True))
+
+    def global_named(self, name: str) -> Global | None:
+        """A MIR file's embedded IR is read only now. IR that cannot be read tells nothing."""
+        module = self.function.module
+        if module.ir and not module.globals and not self._has_read_ir:
+            from ..translate.data import embedded_globals
+
+            self._has_read_ir = True
+            with suppress(Error):
+                module.globals.update(embedded_globals(module, self.target))
+        return module.globals.get(name)
 
     def after_definition(self, instr: Instr) -> None:
         """Goes on building at the first place after it that is not among PHIs."""

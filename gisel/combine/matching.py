@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..generic import opcodes as g
 from ..generic.queries import constant_behind, producer_of, source_of
+from ..mir.block import Block
 from ..mir.instruction import Instr
 from ..mir.opcode import META, Opcode
 from ..mir.operands import ShuffleMask
@@ -75,6 +76,11 @@ def exponent_in(reg: Reg) -> int | None:
     """The logarithm of a constant power of two."""
     value = unsigned_in(reg)
     return value.bit_length() - 1 if value is not None and value.bit_count() == 1 else None
+
+
+def incoming(phi: Instr) -> list[tuple[Block, Reg]]:
+    blocks = [each for each in phi.operands if isinstance(each, Block)]
+    return list(zip(blocks, phi.sources, strict=True))
 
 
 def mask_of(shuffle: Instr) -> list[int]:

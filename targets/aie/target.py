@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 
 _TRANSLATION = ("irtranslator", "aie-addrspace-flattening")
 _SELECTION = ("regbankselect", "aie-preisel-combiner", "instruction-select")
-_UNOPTIMIZED = (*_TRANSLATION, "legalizer", *_SELECTION, "finalize-isel")
+_LEGALIZATION = ("aie-duplicate-PHI-elimination", "legalizer")
+_UNOPTIMIZED = (*_TRANSLATION, *_LEGALIZATION, *_SELECTION, "finalize-isel")
 _OPTIMIZED = (
     *_TRANSLATION,
-    *("aie-prelegalizer-combiner", "legalizer", "aie-postlegalizer-generic-combiner"),
+    *("aie-prelegalizer-combiner", *_LEGALIZATION, "aie-postlegalizer-generic-combiner"),
     *("aie-cluster-base-address", "aie-ptr-mod-opt"),
     *("aie-postlegalizer-custom-combiner", "aie-postlegalizer-final-combiner"),
     *_SELECTION,

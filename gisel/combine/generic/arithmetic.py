@@ -78,6 +78,15 @@ def subtract_what_was_added(instr: Instr, c: Combiner) -> Rewrite:
     return next((kept for kept, gone in _either_way(total) if gone is instr.reg(2)), None) if total else None
 
 
+@RULES.on(g.G_SUB, example="SUB(y, ADD(x, y))")
+def subtract_own_sum(instr: Instr, c: Combiner) -> Rewrite:
+    total = made_by(instr.reg(2), g.G_ADD)
+    rest = next((kept for kept, gone in _either_way(total) if gone is instr.reg(1)), None) if total else None
+    if rest is None or not c.allows_constant(rest.type):
+        return None
+    return lambda: c.sub(c.constant(rest.type, 0), rest, instr.reg(0))
+
+
 @RULES.on(g.G_ADD, example="ADD(ADD(x, 3), 4)")
 def add_constants_together(instr: Instr, c: Combiner) -> Rewrite:
     inner = made_by(instr.reg(1), g.G_ADD)

@@ -10,13 +10,16 @@ from ..combiner import Combiner
 from ..matching import (
     EXTENSIONS,
     LOGIC,
+    incoming,
     made_by,
     made_for_one_use,
     ones,
+    sole_reader,
 )
 from ..rules import Combines, Rewrite
 
 RULES = Combines()
+_TAKE_EXTENSION_IN = (g.G_LOAD, g.G_TRUNC, g.G_CONSTANT, *EXTENSIONS)
 
 
 def resized(c: Combiner, extension: Opcode, result: Reg, source: Reg) -> Rewrite:
@@ -89,3 +92,32 @@ def narrow_arithmetic(instr: Instr, c: Combiner) -> Rewrite:
     if inner is None or type.is_vector or not c.allows(inner.opcode, type):
         return None
     return lambda: c.op(inner.opcode, instr.reg(0), *[c.trunc(type, each) for each in inner.sources])
+
+
+@RULES.on(
+    g.G_PHI,
+    example="a = TRUNC.s8(x.s32); BRCOND(t.s1, 2); block; b = LOAD.s8(p.p0); block; SEXT(PHI.s8(a, 0, b, 1))",
+)
+def extend_before_phi(phi: Instr, c: Combiner) -> Rewrite:
+    """Each incoming value can take the extension in. A value of a pointer's width has registers of its own."""
+    extension = sole_reader(phi.reg(0))
+    if extension is None or extension.opcode not in EXTENSIONS or not phi.type(0).is_scalar:
+        return None
+    wide, origins = extension.type(0), {source: source.definition for source in phi.sources}
+    if phi.type(0).bits == c.target.pointer_bits or len(origins) > 2 or not c.allows(g.G_PHI, wide):
+        return None
+    for source, origin in origins.items():
+        if origin is None or (extension.opcode is not g.G_ANYEXT and not made_by(source, *_TAKE_EXTENSION_IN)):
+            return None
+
+    def widen() -> None:
+        extended = {}
+        for source, origin in origins.items():
+            assert origin is not None
+            c.after_definition(origin)
+            extended[source] = c.op(extension.opcode, wide, source)
+        c.before(phi)
+        c.insert(g.G_PHI, extension.results, [each for block, reg in incoming(phi) for each in (extended[reg], block)])
+        c.erase(extension)
+
+    return widen

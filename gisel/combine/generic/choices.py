@@ -13,6 +13,7 @@ from ...mir.types import S1
 from ..combiner import Combiner
 from ..matching import (
     are_equal,
+    exponent_in,
     made_by,
     made_for_one_use,
     number_in,
@@ -114,6 +115,33 @@ def selection_of_neighbours(instr: Instr, c: Combiner) -> Rewrite:
     if first == 0:
         return lambda: c.resize(g.G_SEXT if step == 1 else g.G_ZEXT, result, c.xor(condition, -1))
     return lambda: c.add(c.resize(extension, result.type, condition), if_false, result)
+
+
+@RULES.on(g.G_SELECT, example="SELECT(t.s1, 16, 0); SELECT(t, -1, 40); SELECT(t, 40, -1)")
+def selection_of_bits(instr: Instr, c: Combiner) -> Rewrite:
+    """One bit or none is the shifted condition, and all bits or some are a union with it."""
+    result, (condition, if_true, if_false) = instr.reg(0), instr.sources
+    first, second, type = constant_of(if_true), constant_of(if_false), instr.type(0)
+    if first is None or second is None or condition.type is not S1 or not type.is_scalar or c.is_legalized:
+        return None
+    if second == 0 and (exponent := exponent_in(if_true)):
+        return lambda: c.shl(c.zext(type, condition), exponent, result)
+    if first == -1:
+        return lambda: c.or_(c.resize(g.G_SEXT, type, condition), if_false, result)
+    return (lambda: c.or_(c.resize(g.G_SEXT, type, c.xor(condition, -1)), if_true, result)) if second == -1 else None
+
+
+@RULES.on(g.G_SELECT, example="SELECT.s1(t, u, 0); SELECT.s1(t, 1, v)")
+def selection_of_truths(instr: Instr, c: Combiner) -> Rewrite:
+    """The other operand is frozen, as logic would pass on an undefined value that was not selected."""
+    result, (condition, if_true, if_false) = instr.reg(0), instr.sources
+    if result.type is not S1 or condition.type is not S1 or c.is_legalized:
+        return None
+    if if_true is condition or unsigned_in(if_true) == 1:
+        return lambda: c.or_(condition, c.op(g.G_FREEZE, S1, if_false), result)
+    if if_false is condition or unsigned_in(if_false) == 0:
+        return lambda: c.and_(condition, c.op(g.G_FREEZE, S1, if_true), result)
+    return None
 
 
 @RULES.on(g.G_BRCOND, example="BRCOND(t.s1, 1); BR(2); block; STORE(x, p.p0); block; COPY(x)")

@@ -117,3 +117,20 @@ def double_negation(instr: Instr, c: Combiner) -> Rewrite:
 def magnitude_of_negation(instr: Instr, c: Combiner) -> Rewrite:
     inner = made_by(instr.reg(1), g.G_FNEG)
     return (lambda: instr.set_reg(1, inner.reg(1))) if inner else None
+
+
+@RULES.on(g.G_FADD, g.G_FSUB, example="FADD(x, FNEG(y)); FSUB(x, FNEG(z))")
+def negated_addend(instr: Instr, c: Combiner) -> Rewrite:
+    opcode = g.G_FSUB if instr.opcode is g.G_FADD else g.G_FADD
+    for kept, other in (instr.sources, instr.sources[::-1])[: 1 + (instr.opcode is g.G_FADD)]:
+        if (negation := made_by(other, g.G_FNEG)) and c.allows(opcode, kept.type):
+            return lambda: c.op(opcode, instr.reg(0), kept, negation.reg(1), flags=instr.flags)
+    return None
+
+
+@RULES.on(g.G_FMUL, g.G_FDIV, g.G_FMA, g.G_FMAD, example="FMUL(FNEG(x), FNEG(y))")
+def negated_factors(instr: Instr, c: Combiner) -> Rewrite:
+    left, right = made_by(instr.reg(1), g.G_FNEG), made_by(instr.reg(2), g.G_FNEG)
+    if left is None or right is None:
+        return None
+    return lambda: instr.set_operands([instr.reg(0), left.reg(1), right.reg(1), *instr.operands[3:]], 1)

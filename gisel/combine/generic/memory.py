@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from ...generic import opcodes as g
-from ...generic.queries import constant_behind
+from ...generic.queries import constant_behind, has_ordered_access
 from ...legalize.query import Query
 from ...mir.instruction import Instr
-from ...mir.opcode import Opcode
+from ...mir.memory import MemoryAccess
+from ...mir.opcode import CALLS, LOADS, SIDE_EFFECTS, STORES, Opcode
 from ...mir.types import Type, scalar
 from ..combiner import Combiner
 from ..matching import (
@@ -23,6 +24,7 @@ RULES = Combines()
 POINTER_CHAINS = Combines()
 """For a pass that comes after the choice of addressing modes."""
 
+_MOST_PASSED = 20
 _EXTENDING_LOADS = {g.G_ANYEXT: g.G_LOAD, g.G_SEXT: g.G_SEXTLOAD, g.G_ZEXT: g.G_ZEXTLOAD}
 
 
@@ -86,6 +88,45 @@ def narrower_load(instr: Instr, c: Combiner) -> Rewrite:
         c.load(instr.reg(0), load.reg(1), access, opcode)
         c.erase(instr)
         c.erase(load)
+
+    return narrow
+
+
+def _reads_the_same_at(load: Instr, point: Instr) -> bool:
+    instr = load.next
+    for _ in range(_MOST_PASSED):
+        if instr is None or instr is point or instr.opcode.has(STORES | CALLS | SIDE_EFFECTS):
+            break
+        if instr.opcode.has(LOADS) and has_ordered_access(instr):
+            break
+        instr = instr.next
+    return instr is point
+
+
+@RULES.on(
+    g.G_EXTRACT_VECTOR_ELT,
+    example="EXTRACT_VECTOR_ELT(LOAD.v8s32(p.p0), 5); EXTRACT_VECTOR_ELT.s16(LOAD.v8s16(p), AND.s32(x, 7))",
+)
+def load_of_one_lane(instr: Instr, c: Combiner) -> Rewrite:
+    load, type, index = made_for_one_use(instr.reg(1), g.G_LOAD), instr.type(0), unsigned_in(instr.reg(2))
+    if load is None or c.is_legalized or has_ordered_access(load) or load.memory[0].type is not load.type(0):
+        return None
+    whole, lanes, size = load.memory[0], load.type(0).lanes, type.size_in_bytes
+    if type is not whole.type.element or type.bits not in (8, 16, 32) or whole.alignment < size:
+        return None
+    if (lanes.bit_count() != 1 if index is None else index >= lanes) or not _reads_the_same_at(load, instr):
+        return None
+
+    def narrow() -> None:
+        base = load.reg(1)
+        if index is None:
+            # An index out of range gives an undefined lane, but must not reach other memory.
+            lane = c.and_(c.resize(g.G_ZEXT, scalar(base.type.bits), instr.reg(2)), lanes - 1)
+            access = MemoryAccess(type, size, True, False)
+            access.address_space = whole.address_space
+            c.load(instr.reg(0), c.ptr_add(base, c.mul(lane, size)), access)
+        else:
+            c.load(instr.reg(0), c.offset_address(base, index * size), whole.piece(index * size, type))
 
     return narrow
 

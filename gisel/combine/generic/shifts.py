@@ -5,8 +5,10 @@ from __future__ import annotations
 from ...generic import opcodes as g
 from ...generic.queries import constant_of
 from ...mir.instruction import Instr
+from ...mir.registers import Reg
 from ..combiner import Combiner
 from ..matching import (
+    LOGIC,
     SHIFTS,
     exponent_in,
     made_by,
@@ -71,3 +73,24 @@ def high_product_to_shift(instr: Instr, c: Combiner) -> Rewrite:
     if not exponent or c.is_legalized:
         return None
     return lambda: c.lshr(instr.reg(1), instr.type(0).lane_bits - exponent, instr.reg(0))
+
+
+@RULES.on(*SHIFTS, example="SHL(XOR(SHL(x, 3), y), 2)")
+def shift_through_logic(instr: Instr, c: Combiner) -> Rewrite:
+    """The two shifts of one operand then become one, and neither waits for the other."""
+    logic, amount = made_for_one_use(instr.reg(1), *LOGIC), _amount(instr)
+    if logic is None or not amount:
+        return None
+    for side in (1, 2):
+        inner = made_for_one_use(logic.reg(side), instr.opcode)
+        first = None if inner is None else _amount(inner)
+        if inner and first and first + amount < min(instr.type(0).bits, 1 << instr.type(2).bits):
+            break
+    else:
+        return None
+
+    def distribute() -> Reg:
+        far = c.binary(instr.opcode, inner.reg(1), c.constant(instr.type(2), first + amount))
+        return c.binary(logic.opcode, far, c.binary(instr.opcode, logic.reg(3 - side), instr.reg(2)), instr.reg(0))
+
+    return distribute

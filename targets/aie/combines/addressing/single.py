@@ -10,6 +10,7 @@ from ...generic import G_AIE_OFFSET_LOAD, G_AIE_OFFSET_STORE, G_AIE_POSTINC_STOR
 from .accesses import (
     MODES_ARE_CHOSEN,
     PLAIN,
+    WITH_INCREMENT,
     distance_of,
     fold_increment,
     fold_offset,
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 RULES = Combines()
 
 _WIDEST_VECTOR = 2048
+_MOST_INCREMENTS = 16
 
 
 def _is_undecided(access: Instr, c: Combiner, flag: str) -> bool:
@@ -119,6 +121,31 @@ def offset_already_added(access: Instr, c: Combiner) -> Rewrite:
     else:
         return None
     return lambda: _readdress(access, step.reg(0), 0, c)
+
+
+def _increment_before(step: Instr, pointer: Reg, c: Combiner) -> Instr | None:
+    """An access that has already moved that pointer by a constant."""
+    for user in _few_readers(pointer):
+        moves_it = user.opcode in WITH_INCREMENT and user.named("base") is pointer
+        if moves_it and constant_behind(user.named("offset")) is not None and c.dominates(user, step):
+            return user
+    return None
+
+
+@RULES.on(g.G_PTR_ADD, example="_ = AIE_POSTINC_STORE.p0(x.s32, p, s20(4)); PTR_ADD.p0(p, s20(12))")
+def step_from_moved_pointer(step: Instr, c: Combiner) -> Rewrite:
+    """The pointer's old value would need a register of its own."""
+    pointer, distance = step.reg(1), distance_of(step)
+    if distance is None:
+        return None
+    for _ in range(_MOST_INCREMENTS):
+        access = _increment_before(step, pointer, c)
+        if access is None:
+            break
+        pointer, distance = access.named("next"), distance - (constant_behind(access.named("offset")) or 0)
+    if access is not None or pointer is step.reg(1):
+        return None
+    return (lambda: c.ptr_add(pointer, distance, step.reg(0))) if distance else c.as_copy(step.reg(0), pointer)
 
 
 @RULES.on(
