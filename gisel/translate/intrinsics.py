@@ -10,9 +10,10 @@ from ..mir.memory import MemoryAccess
 from ..mir.opcode import LOADS, SIDE_EFFECTS, STORES, Opcode
 from ..mir.operands import Imm, IntrinsicRef, Operand
 from ..mir.types import NO_TYPE, S8, scalar
+from . import vectors
 from .memory import stack_object
 from .names import stems, target_intrinsic
-from .pointers import access_of, is_constant, origin
+from .pointers import access_of, bytes_left, is_constant, origin
 from .state import Handler, Translation, flags_of
 from .types import Refusal
 from .values import Instruction, Value
@@ -104,6 +105,29 @@ def _start_arguments(t: Translation, instr: Instruction) -> None:
     t.b.insert(g.G_VASTART, [], [t.reg(address)], 0, (access,))
 
 
+def _copy_arguments(t: Translation, instr: Instruction) -> None:
+    """A `va_list` is one pointer."""
+    (to, source), cursor = instr.operands[:2], t.ir.scope.layout.pointer()
+    value = t.b.load(cursor.low, t.reg(source), access_of(t, instr, source, cursor.low, cursor.alignment, True, False))
+    t.b.store(value, t.reg(to), access_of(t, instr, to, cursor.low, cursor.alignment, False, True))
+
+
+def _mask_pointer(t: Translation, instr: Instruction) -> None:
+    address, mask = t.inputs(instr.operands[:2])
+    wanted = mask.type.with_element(t.offset_type)
+    t.b.op(g.G_PTRMASK, t.result(instr), address, mask if mask.type is wanted else t.b.trunc(wanted, mask))
+
+
+def _is_constant(t: Translation, instr: Instruction) -> None:
+    t.alias(instr, [t.integer(1, instr.operands[0].kind in ("int", "float", "zero"))])
+
+
+def _object_size(t: Translation, instr: Instruction) -> None:
+    address, wants_least = instr.operands[:2]
+    size, unknown = bytes_left(t, address), 0 if wants_least.number else -1
+    t.alias(instr, [t.integer(instr.type.low.bits, unknown if size is None else size)])
+
+
 def _first_argument(t: Translation, instr: Instruction) -> None:
     t.b.copy(t.result(instr), t.reg(instr.operands[0]))
 
@@ -119,7 +143,7 @@ def _generic(prefix: str, names: str, ir_prefix: str = "") -> dict[str, Opcode]:
 
 
 _OPCODES = {
-    **_generic("G_", "abs smin smax umin umax scmp ucmp bswap bitreverse ctpop fshl fshr ptrmask fabs fma"),
+    **_generic("G_", "abs smin smax umin umax scmp ucmp bswap bitreverse ctpop fshl fshr fabs fma"),
     **_generic("G_", "sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat lround llround"),
     **_generic("G_", "smul.fix umul.fix sdiv.fix udiv.fix smul.fix.sat umul.fix.sat sdiv.fix.sat udiv.fix.sat"),
     **_generic("G_", "trap debugtrap ubsantrap stacksave stackrestore prefetch readcyclecounter readsteadycounter"),
@@ -141,7 +165,7 @@ _TRANSPARENT = "expect expect.with.probability annotation ptr.annotation launder
 _HINTS = "assume donothing sideeffect experimental.noalias.scope.decl var.annotation invariant.start invariant.end"
 _HANDLERS: dict[str, Handler] = {
     **{name: partial(_as_opcode, opcode) for name, opcode in _OPCODES.items()},
-    **dict.fromkeys((*_TRANSPARENT.split(), "arithmetic.fence", "ssa.copy"), _first_argument),
+    **dict.fromkeys((*_TRANSPARENT.split(), "arithmetic.fence", "ssa.copy", "threadlocal.address"), _first_argument),
     **dict.fromkeys((*_HINTS.split(), "va_end", "pseudoprobe", "fake.use"), _nothing),
     "ctlz": partial(_zero_count, g.G_CTLZ, g.G_CTLZ_ZERO_UNDEF),
     "cttz": partial(_zero_count, g.G_CTTZ, g.G_CTTZ_ZERO_UNDEF),
@@ -154,4 +178,9 @@ _HANDLERS: dict[str, Handler] = {
     "lifetime.start": partial(_lifetime, g.LIFETIME_START),
     "lifetime.end": partial(_lifetime, g.LIFETIME_END),
     "va_start": _start_arguments,
+    "va_copy": _copy_arguments,
+    "ptrmask": _mask_pointer,
+    "is.constant": _is_constant,
+    "objectsize": _object_size,
+    **vectors.HANDLERS,
 }

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MAX_NESTING = 128
 LAYOUT = re.compile(r'^[ \t]*target\s+datalayout\s*=\s*"([^"]*)"', re.MULTILINE)
+_WORD_POINTERS = re.compile(r'datalayout\s*=\s*"[^"]*\bp:32:32[-"]')
 _STRING_OR_COMMENT = re.compile(r'"[^"]*"|;.*')
 _DOTTED = re.compile(r'@"?((?:llvm\.)?\w+\.[\w.]+)"?\s*\(')
 _DECLARED = re.compile(r'\b(?:declare|define)\b[^@]*@"?([\w.]+)')
@@ -52,7 +53,10 @@ def canonical_text(source: Source, target: Target, verify: bool = True) -> str:
         whole = f'target datalayout = "{target.data_layout}"\n{text}\n{"".join(stand_ins)}'
         module = binding.parse_assembly(whole, binding.create_context())
         if verify:
+            # Index widths are checked, and a front end for another 32-bit machine wrote those of its own.
+            module.data_layout = "p:32:32" if _WORD_POINTERS.search(code) else target.data_layout
             module.verify()
+            module.data_layout = target.data_layout
     except RuntimeError as failure:
         raise _located(str(failure).replace(f"@{_DISGUISE}", "@llvm."), source) from None
     dropped = {line.rstrip() for line in stand_ins}

@@ -137,6 +137,8 @@ class IRModule:
         if kind == "ifunc":
             raise Refusal("'ifunc' is not supported")
         if kind == "alias":
+            if c.peek() == "(":
+                c.skip()
             is_typed = c.after(",").peek() == "ptr"
             found.initializer = c.operand() if is_typed else c.value(self.scope.layout.pointer())
         elif c.peek() not in (",", "") and not c.peek().startswith("#"):

@@ -64,6 +64,21 @@ def is_dereferenceable(t: Translation, address: Value, size: int, alignment: int
     return distance + size <= extent and base_alignment >= alignment
 
 
+def bytes_left(t: Translation, address: Value) -> int | None:
+    """From there to the end of its variable, where both are known."""
+    base, distance = origin(t, address)
+    source = t.definer(base)
+    if source is not None and source.opcode == "alloca" and source.operands[0].kind == "int":
+        size = source.subject.size * source.operands[0].number
+    elif base.kind == "global" and (variable := t.function.module.globals.get(base.name)):
+        if variable.initial is None or variable.linkage not in ("external", "internal", "private"):
+            return None
+        size = variable.size
+    else:
+        return None
+    return None if distance is None else size - distance if 0 <= distance <= size else 0
+
+
 def _extent(t: Translation, base: Value) -> tuple[int, int]:
     """How many bytes are known to lie at a pointer, and its alignment."""
     if base.kind == "global":
