@@ -84,8 +84,10 @@ def store(x: Step, value: Value, address: Value) -> None:
     size, lanes, misaligned = _accessed(x, address, value.bits)
     x.fault(misaligned, "stores below its stated alignment")
     narrowed = value.extended(size // lanes) if lanes == value.lanes and size < value.bits else value.resized(size)
-    # A pointer fills its whole slot, and so does an integer of its width.
+    # A pointer fills its whole slot, and so does an integer of its width. In an aligned slot the rest is zero.
     unit = 32 if size == x.machine.semantics.target.pointer_bits else 8
+    if unit == 32 and x.instr.memory and x.instr.memory[0].alignment >= 4:
+        narrowed = narrowed.as_scalar().extended(unit)
     x.store(address, narrowed.resized(-(-size // unit) * unit))
 
 
