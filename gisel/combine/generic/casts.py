@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...generic import opcodes as g
+from ...generic.queries import source_of
 from ...mir.instruction import Instr
 from ...mir.opcode import Opcode
 from ...mir.registers import Reg
@@ -64,7 +65,7 @@ def needless_sign_extension(instr: Instr, c: Combiner) -> Rewrite:
 
 @RULES.on(g.G_BITCAST, example="BITCAST(BITCAST.v4s8(x.s32))")
 def bitcast_and_back(instr: Instr, c: Combiner) -> Rewrite:
-    inner = made_by(instr.reg(1), g.G_BITCAST)
+    inner = made_by(source_of(instr.reg(1)), g.G_BITCAST)
     return inner.reg(1) if inner and inner.type(1) is instr.type(0) else None
 
 
