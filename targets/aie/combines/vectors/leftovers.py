@@ -67,7 +67,9 @@ def broadcast_for_first_lane(instr: Instr, c: Combiner) -> Rewrite:
     return c.as_copy(instr.reg(0), extract.reg(1)) if _only_first_lane_counts(instr.reg(0)) else None
 
 
-@RULES.on(G_AIE_ADD_VECTOR_ELT_HI, example="AND.v16s32(v, AIE_ADD_VECTOR_ELT_HI(undef, undef.s32))")
+@RULES.on(
+    G_AIE_ADD_VECTOR_ELT_HI, example="AIE_ADD_VECTOR_ELT_HI.v16s32(AIE_ADD_VECTOR_ELT_HI(undef, undef.s32), x.s32)"
+)
 def undefined_lane_pushed(instr: Instr, c: Combiner) -> Rewrite:
     return c.as_copy(instr.reg(0), instr.reg(1)) if all(map(is_undefined, instr.sources)) else None
 
@@ -95,7 +97,12 @@ def hint_before_broadcast(instr: Instr, c: Combiner) -> Rewrite:
     reader = sole_reader(hint.reg(0))
     if reader is None or reader.opcode is not G_AIE_BROADCAST_VECTOR:
         return None
-    return lambda: [c.op(instr.opcode, hint.reg(0), *instr.sources), c.erase(hint), c.erase(instr)]
+
+    def bypass() -> None:
+        instr.set_reg(0, hint.reg(0))
+        c.erase(hint)
+
+    return bypass
 
 
 @RULES.on(*EXTRACTS, example="AIE_SEXT_EXTRACT_VECTOR_ELT(AIE_BROADCAST_VECTOR.v32s16(x.s32), 7)")

@@ -32,6 +32,13 @@ def _is_above(c: Combiner, value: Reg, phi: Instr) -> bool:
     return value.definition is not None and c.dominates(value.definition, phi)
 
 
+def _last_place(block: Block, needed: list[Reg]) -> Instr | None:
+    """In a block that falls through, Peano also builds before the last instruction."""
+    last = block.last
+    can_precede = last is not None and last.opcode is not g.G_PHI and set(needed).isdisjoint(last.results)
+    return block.first_terminator() or (last if can_precede else None)
+
+
 def _split_into(parts: list[Reg]) -> Reg | None:
     """The value of which these are the first parts, in order. Several instructions may split it."""
     wholes = set()
@@ -66,7 +73,7 @@ def carried_in_parts(instr: Instr, c: Combiner) -> Rewrite:
         return None
 
     def carry_whole() -> None:
-        c.at(entry, entry.first_terminator())
+        c.at(entry, _last_place(entry, firsts))
         first = c.merge(whole.type, firsts)
         c.at(phis[0].parent, phis[0].parent.first)
         c.insert(g.G_PHI, [instr.reg(0)], [first, entry, whole, latch])
