@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from llvmlite import ir
+from numbers import Integral
 
 from ..errors import Error
 from . import access, conversions, values
@@ -40,6 +40,10 @@ def binary(symbol: str, lhs: object, rhs: object) -> values.Value:
     instructions = _BITWISE if type.lane_bits == 1 else _INSTRUCTIONS[type.kind]
     if symbol not in instructions:
         raise Error(f"{type} has no '{symbol}'")
+    if isinstance(rhs, Integral) and symbol in ("<<", ">>") and not 0 <= int(rhs) < type.lane_bits:
+        raise Error(f"{type} cannot be shifted by {rhs}")
+    if isinstance(rhs, Integral) and symbol in ("//", "%") and not rhs:
+        raise Error("division by zero")
     result = values.Value(type, getattr(b, instructions[symbol])(first.llvm, second.llvm))
     return _floored(symbol, result, first, second) if type.kind == SIGNED and symbol in ("//", "%") else result
 
@@ -114,6 +118,6 @@ def select(condition: object, if_true: object, if_false: object) -> values.Value
     if not isinstance(condition, values.Value):
         return values.Value(first.type, *(first if condition else second).parts)
     is_mask = isinstance(first.type, Numbers) and not first.type.is_packed and condition.type == _truths(first.type)
-    chooser: ir.Value = condition.llvm if is_mask else truth(condition)
+    chooser = condition.llvm if is_mask else truth(condition)
     pairs = zip(first.parts, second.parts, strict=True)
     return values.Value(first.type, *(current().b.select(chooser, *pair) for pair in pairs))

@@ -178,12 +178,15 @@ class Body:
                 return lambda: self._evaluate(read), lambda new: self._scope.update({name: copied(new, name)})
             case ast.Subscript(container, index):
                 whole, key = self._evaluate(container), self._evaluate(index)
-                return lambda: whole[key], lambda new: operator.setitem(whole, key, copied(new, ""))
+                # Only such a container follows the kernel's loops and branches.
+                is_own = type(whole) in (list, dict) and _base_name(container) in self._definition.locals
+                if is_own or isinstance(whole, Value):
+                    return lambda: whole[key], lambda new: operator.setitem(whole, key, copied(new, ""))
             case ast.Attribute(container, field):
                 owner = self._evaluate(container)
                 if isinstance(owner, Value):
                     return lambda: getattr(owner, field), lambda new: setattr(owner, field, new)
-        raise Error("a kernel assigns only to names, items, and the fields of its values")
+        raise Error("a kernel assigns only to its names, to the parts of its values, and to its own lists and dicts")
 
     # Loops
 
@@ -242,11 +245,16 @@ class Body:
         """The names that are bound anew, and those of the containers whose items are."""
         for node in (each for statement in statements for each in ast.walk(statement)):
             if isinstance(node, (ast.Name, ast.Subscript)) and isinstance(node.ctx, ast.Store):
-                base: ast.expr = node
-                while isinstance(base, ast.Subscript):
-                    base = base.value
-                if isinstance(base, ast.Name) and (base is node or not isinstance(self._scope.get(base.id), Value)):
-                    yield base.id
+                name = _base_name(node)
+                if isinstance(node, ast.Name) or not isinstance(self._scope.get(name), Value):
+                    yield name
+
+
+def _base_name(node: ast.expr) -> str:
+    """The `x` of `x[i][j]`, if there is one."""
+    while isinstance(node, ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _bound(value: object) -> Value:
