@@ -15,6 +15,7 @@ COMPILED = """
     legalize/engine.py legalize/decisions.py legalize/query.py legalize/rewriter.py
     legalize/worklists.py legalize/artifacts/casts.py legalize/artifacts/combiner.py legalize/artifacts/parts.py
     legalize/artifacts/values.py legalize/actions/table.py legalize/actions/widen.py
+    combine/combiner.py combine/engine.py
     banks/engine.py banks/choices.py banks/values.py
     optimize/common_expressions.py optimize/dead_instructions.py optimize/editor.py optimize/sub_registers.py
     select/classes.py select/emitting.py select/engine.py select/folding.py select/matching.py select/rows.py

@@ -40,7 +40,7 @@ def test_explain_refuses_a_bad_query(capfd, query, cause):
 
 
 def applied(capfd, *flags):
-    _, _, err = run(capfd, "-stop-after=instruction-select", *flags, SPLAT)
+    _, _, err = run(capfd, "-O0", "-stop-after=instruction-select", *flags, SPLAT)
     return re.findall(r"^([\w-]+): \w+:\d+: (\S+) \((\S+)\)", err, re.MULTILINE)
 
 

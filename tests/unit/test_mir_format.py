@@ -131,7 +131,7 @@ def test_a_file_as_windows_saves_it_reads_the_same(tmp_path):
         (function(tables="stack:\n  - { id: 0, sise: 4 }\n"), "4:3: error: unknown key 'sise'; did you mean 'size'?"),
         (function(tables="legalised: true\n"), "3:1: error: unknown key 'legalised'; did you mean 'legalized'?"),
         (function() * 2, "6:1: error: redefinition of machine function 'f'"),
-        ("define void @f() {\n", "1:1: error: expected 'key: value' or '---'"),
+        ("not a mapping\n", "1:1: error: expected 'key: value' or '---'"),
     ],
 )
 def test_bad_input_names_its_place_and_cause(text, error):

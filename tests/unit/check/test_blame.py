@@ -70,7 +70,7 @@ def test_a_dropped_zero_extension(target):
 def test_swapped_operands(target):
     a, b = variables("a b")
     target.table("patterns", PatternTable).add([pattern(g.G_SUB(a, b), op.SUB(b, a))], first=True)
-    source, verdict = line_above(), blamed(f"{WORDS}%t:_(s32) = G_SUB %s, %a\n%r:_(s32) = G_XOR %t, %b")
+    source, verdict = line_above(), blamed(f"{WORDS}%t:_(s32) = G_SUB %b, %a\n%r:_(s32) = G_XOR %t, %s")
     assert (verdict.after_pass, verdict.rule_source) == ("instruction-select", source)
 
 

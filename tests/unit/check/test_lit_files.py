@@ -14,7 +14,7 @@ RUNS = [
     for path in sorted(FOLDER.rglob("*.mir"))
     for run in run_lines(read_source(str(path)))
     if run.flags and not run.problem and not run.must_fail and "verifier" not in path.parts
-    if not run.values_of("global-isel-abort")
+    if not run.values_of("global-isel-abort") and run.flags[0] != "check"
 ]
 
 

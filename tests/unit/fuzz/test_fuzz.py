@@ -120,7 +120,7 @@ def test_a_hang_is_a_finding(target, capsys, tmp_path):
     path = tmp_path / "hang.mir"
     path.write_text("name: f\nbody: |\n  bb.0:\n    %a:_(s8) = G_IMPLICIT_DEF\n    G_BRCOND %b, %bb.0\n")
     path.write_text(path.read_text().replace("    G_BRCOND", "    %b:_(s8) = G_AND %a, %a\n    G_BRCOND"))
-    assert main(["reduce", "--timeout=1", "--time=1", str(path)]) == 0
+    assert main(["reduce", "--timeout=1", "--time=1", "-run-pass=legalizer", str(path)]) == 0
     assert f"# hang in legalizer: {rule!r}" in capsys.readouterr().out
 
 
