@@ -1,4 +1,7 @@
-"""The only user of llvmlite: text or bitcode in, and the module as LLVM prints it out."""
+"""The only user of llvmlite: text or bitcode in, and the module as LLVM prints it out.
+
+A module must be closed before its context. The garbage collector keeps no such order, and LLVM then crashes.
+"""
 
 from __future__ import annotations
 
@@ -30,7 +33,8 @@ binding.set_option("gisel", "-disable-auto-upgrade-debug-info")
 
 def disassembled(bitcode: bytes, name: str) -> str:
     try:
-        return str(binding.parse_bitcode(bitcode, binding.create_context()))
+        with binding.create_context() as context, binding.parse_bitcode(bitcode, context) as module:
+            return str(module)
     except RuntimeError as failure:
         raise Error(f"invalid bitcode: {str(failure).strip().splitlines()[-1]}", Source(name, "")) from None
 
@@ -40,7 +44,7 @@ def canonical_text(source: Source, target: Target, verify: bool = True) -> str:
     code = _STRING_OR_COMMENT.sub(lambda found: "" if found[0][0] == ";" else found[0], source.text)
     _require_shallow(code, source)
     called = set(_DOTTED.findall(code)) - set(_DECLARED.findall(code))
-    undeclared = {name for name in called if target_intrinsic(target, name)}
+    undeclared = {name for name in called if name.startswith(f"llvm.{target.name}.") or target_intrinsic(target, name)}
 
     def disguised(text: str, name: str) -> str:
         return text.replace("llvm.", _DISGUISE, 1) if name in undeclared else text
@@ -51,16 +55,17 @@ def canonical_text(source: Source, target: Target, verify: bool = True) -> str:
         if "\0" in text:
             raise Error("the input has a NUL character", source, text.count("\n", 0, text.index("\0")) + 1)
         whole = f'target datalayout = "{target.data_layout}"\n{text}\n{"".join(stand_ins)}'
-        module = binding.parse_assembly(whole, binding.create_context())
-        if verify:
-            # Index widths are checked, and a front end for another 32-bit machine wrote those of its own.
-            module.data_layout = "p:32:32" if _WORD_POINTERS.search(code) else target.data_layout
-            module.verify()
-            module.data_layout = target.data_layout
+        with binding.create_context() as context, binding.parse_assembly(whole, context) as module:
+            if verify:
+                # Index widths are checked, and a front end for another 32-bit machine wrote those of its own.
+                module.data_layout = "p:32:32" if _WORD_POINTERS.search(code) else target.data_layout
+                module.verify()
+                module.data_layout = target.data_layout
+            printed = str(module)
     except RuntimeError as failure:
         raise _located(str(failure).replace(f"@{_DISGUISE}", "@llvm."), source) from None
     dropped = {line.rstrip() for line in stand_ins}
-    lines = [line for line in str(module).split("\n") if line not in dropped]
+    lines = [line for line in printed.split("\n") if line not in dropped]
     return re.sub(rf"@{re.escape(_DISGUISE)}(?=[\w.]+\()", "@llvm.", "\n".join(lines))
 
 
