@@ -10,9 +10,7 @@ import numpy as np
 
 from ..describe.target import Target
 from ..emulate.execution import execute
-from ..emulate.layout import Layout
 from ..emulate.machine import Ending, Machine
-from ..emulate.meanings import semantics_of
 from ..emulate.program import Linker, Program
 from ..emulate.text import value_text
 from ..mir.block import Block
@@ -42,7 +40,7 @@ class Trial:
     ) -> None:
         self._sampling = sampling
         self._profile = profile_of(source, target)
-        self._linker = Linker(semantics_of(target), Layout(source.module.globals), find)
+        self._linker = Linker(source.module, target, find)
         self._source = Program(source, self._linker)
         self._latest: tuple[int, Machine] | None = None
 
@@ -55,10 +53,17 @@ class Trial:
             if self._latest is None or self._latest[0] != start:
                 count, seed = min(size, sampling.samples - start), (sampling.seed * 1_000_003 + start) % 2**62
                 world = RandomWorld(self._profile, self._linker.semantics, count, seed)
-                machine = Machine(self._linker, world, sampling.max_steps, tracks_undefined=True, shares_memory=True)
-                execute(machine, self._source)
-                self._latest = (start, machine)
+                self._latest = (start, self._run_source(world))
             yield self._latest[1]
+
+    def _run_source(self, world: RandomWorld) -> Machine:
+        """A callee's globals are placed at its first call. The run is then repeated, to find them as later runs do."""
+        while True:
+            placed = len(self._linker.layout.names) + len(self._linker.layout.image)
+            machine = Machine(self._linker, world, self._sampling.max_steps, tracks_undefined=True, shares_memory=True)
+            execute(machine, self._source)
+            if placed == len(self._linker.layout.names) + len(self._linker.layout.image):
+                return machine
 
     def judge(self, rewritten: Function) -> Verdict:
         program = Program(rewritten, self._linker)

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..mir.memory import StackObject
-from ..mir.opcode import CALLS
+from ..mir.opcode import CALLS, RETURNS
 from ..mir.registers import PhysReg, Reg
 from .arrays import Array
-from .calls import passed, perform_call
+from .calls import carrying_data, passed, perform_call
 from .layout import STACK_OBJECTS, aligned
 from .machine import Ending, Machine, Stop
 from .memory import MAX_LINES, MemoryFull
@@ -28,9 +28,15 @@ def execute(machine: Machine, program: Program) -> None:
 
 
 class Activation(Step):
-    """One call of a function. A temporary has rows only for the samples now running; other values have all."""
+    """One call of a function. A temporary has rows only for the samples now running; other values have all.
 
-    def __init__(self, machine: Machine, program: Program, samples: Array) -> None:
+    `results` are the registers that its caller expects. `tail_calls` has the callees that take over from it.
+    """
+
+    def __init__(self, machine: Machine, program: Program, samples: Array, results: list[Access] | None = None) -> None:
+        self.tail_calls: list[tuple[Program, Array]] = []
+        self._results = results
+        self._entry_stack: Value | None = None
         self.machine = machine
         self.program = program
         self.samples = samples
@@ -43,7 +49,7 @@ class Activation(Step):
 
     def run(self) -> None:
         machine = self.machine
-        objects_start = machine.objects_end
+        free_stack = machine.free_stack
         self._place_objects()
         while self._waiting:
             run = min(self._waiting, key=lambda waiting: waiting.rank)
@@ -57,20 +63,27 @@ class Activation(Step):
                     self._run_block(run)
                 except MemoryFull:
                     self.fault(ALWAYS, f"touches more than {MAX_LINES // 2**14} MiB of memory", Ending.UNFINISHED)
-        machine.objects_end = objects_start
+        machine.free_stack = free_stack
 
     def _place_objects(self) -> None:
-        """Stack objects lie apart from the stack pointer, so that a pass which adds one moves nothing else."""
+        """They lie apart from the stack pointer and from those of callees, so that adding one moves nothing else."""
         machine, function = self.machine, self.program.function
+        start, stop = machine.free_stack.start, machine.free_stack.stop
         for each in function.stack:
-            start = aligned(machine.objects_end, each.alignment)
-            self._objects[each] = constant(start, WORD)
-            machine.objects_end = start + each.size
-        if machine.objects_end > STACK_OBJECTS.stop:
+            if machine.depth:
+                address = stop = (stop - each.size) // each.alignment * each.alignment
+            else:
+                address = aligned(start, each.alignment)
+                start = address + each.size
+            self._objects[each] = constant(address, WORD)
+        if start > stop:
             raise function.error(f"the stack objects pass the emulator's limit of {len(STACK_OBJECTS) // 1024} KiB")
-        if function.fixed_stack:
+        machine.free_stack = range(start, stop)
+        allocates = any(each.details.get("type") == "variable-sized" for each in function.stack)
+        if function.fixed_stack or allocates:
             base = machine.read(self.register(machine.semantics.stack_pointer), np.arange(machine.count))
             self._objects.update({each: computed(base.numbers() + each.offset, WORD) for each in function.fixed_stack})
+            self._entry_stack = base if allocates else None
 
     def _run_block(self, run: Run) -> None:
         self._temporaries = {}
@@ -161,22 +174,36 @@ class Activation(Step):
         address = address.extended(self.machine.semantics.target.pointer_bits)
         self.require_defined(address, "calls an undefined address")
         self._count_step(self.samples)
-        names = self.machine.linker.layout.names
+        is_tail_call, names = self.instr.opcode.has(RETURNS), self.machine.linker.layout.names
+        results = self._expected() if is_tail_call else carrying_data(self, self.operation.implicit_results)
+        if is_tail_call:
+            self._release_stack()
         everyone, temporaries = self.samples, self._temporaries
         callees = np.where(np.isin(address.data[:, 0], list(names)), address.data[:, 0], 0)
         for callee in np.unique(callees).tolist():
             calling = np.broadcast_to(callees == callee, everyone.shape)
             self._narrow(everyone, temporaries, calling)
-            perform_call(self, self.program, names.get(callee) or address.rows(calling), self._enter)
+            perform_call(self, self.program, names.get(callee) or address.rows(calling), results, self._enter)
         self.samples, self._temporaries = everyone, temporaries
 
-    def _enter(self, callee: Program) -> None:
-        if self.machine.depth >= MAX_CALL_DEPTH:
+    def _enter(self, callee: Program, results: list[Access]) -> None:
+        """A chain of tail calls nests no deeper than its first link. Samples that jump to one function join there."""
+        machine = self.machine
+        if machine.depth and self.instr.opcode.has(RETURNS):
+            self.tail_calls.append((callee, self.samples))
+            return
+        if machine.depth >= MAX_CALL_DEPTH:
             self.fault(ALWAYS, f"nests calls past the limit of {MAX_CALL_DEPTH}", Ending.UNFINISHED)
             return
-        self.machine.depth += 1
-        Activation(self.machine, callee, self.samples).run()
-        self.machine.depth -= 1
+        machine.depth += 1
+        waiting = {callee: [self.samples]}
+        while waiting:
+            program = next(iter(waiting))
+            activation = Activation(machine, program, np.sort(np.concatenate(waiting.pop(program))), results)
+            activation.run()
+            for successor, samples in activation.tail_calls:
+                waiting.setdefault(successor, []).append(samples)
+        machine.depth -= 1
 
     def _narrow(self, samples: Array, temporaries: dict[Reg, Value], kept: Array) -> None:
         if kept.all():
@@ -188,7 +215,8 @@ class Activation(Step):
         """Whether any sample stays in the block."""
         address, when = self._exits.pop()
         if address is None:
-            self._return([] if self.instr.opcode.has(CALLS) else passed(self))
+            is_tail_call = self.instr.opcode.has(CALLS)
+            self._return([self.get(each) for each in self._expected()] if is_tail_call else passed(self))
             return False
         everyone, taken = self.samples, self.by_sample(when)
         numbers = address.data[:, 0].astype(np.int64) - self.program.code
@@ -224,3 +252,14 @@ class Activation(Step):
     def _return(self, values: Sequence[Value]) -> None:
         if not self.machine.depth:
             self.machine.record(RETURN, self.instr if values else None, self.samples, values)
+        else:
+            self._release_stack()
+
+    def _expected(self) -> list[Access]:
+        return [Access(reg) for reg in self.program.results] if self._results is None else self._results
+
+    def _release_stack(self) -> None:
+        """Until a function has an epilogue, nothing else takes back what it has allocated."""
+        if self._entry_stack is not None:
+            pointer = self.register(self.machine.semantics.stack_pointer)
+            self.machine.write(pointer, self.samples, self._entry_stack.rows(self.samples))

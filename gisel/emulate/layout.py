@@ -37,19 +37,34 @@ class Layout:
         self._data = data
         self._addresses: dict[object, int] = {}
         self._tops: dict[range, int] = {}
+        self._unlinked: list[Global] = []
+
+    @property
+    def constants_end(self) -> int:
+        return self._tops.get(CONSTANTS, CONSTANTS.start)
 
     def of_symbol(self, name: str) -> int:
+        address = self._locate(name)
+        # Initializers can name each other in chains of any length.
+        while self._unlinked:
+            known = self._unlinked.pop()
+            self.image[self._addresses[known.name]] = known.linked(self._locate)
+        return address
+
+    def _locate(self, name: str) -> int:
+        offset, known = 0, self._data.get(name)
+        for _ in self._data:
+            if known is None or known.kind != "alias":
+                break
+            _, name, addend = known.addresses[0]
+            offset, known = offset + addend, self._data.get(name)
         if name not in self._addresses:
-            known = self._data.get(name)
-            if known is None:
-                address = self._place(name, GLOBALS, _UNKNOWN_SIZE)
-            else:
-                zone = CONSTANTS if known.is_constant else GLOBALS
-                address = self._place(name, zone, known.size or _UNKNOWN_SIZE, known.alignment)
-                if known.initial is not None:
-                    self.image[address] = known.linked(self.of_symbol)
-            self.names[address] = name
-        return self._addresses[name]
+            zone = CONSTANTS if known is not None and known.is_constant else GLOBALS
+            size, alignment = (known.size, known.alignment) if known is not None else (0, _LINE)
+            self.names[self._place(name, zone, size or _UNKNOWN_SIZE, alignment)] = name
+            if known is not None and known.initial is not None:
+                self._unlinked.append(known)
+        return self._addresses[name] + offset
 
     def of_code(self, function: Function) -> int:
         """Block n of the function is at this address plus n."""

@@ -66,7 +66,8 @@ class Machine:
 
     With `shares_memory`, a lock or an unknown call rewrites memory. `stopped` is 0 for a sample that ran to its end,
     and otherwise its place in `stops`, from 1. `observed` marks the samples in which the code wrote a register on
-    purpose. `caveats` are what the values rest on, beyond documented meanings.
+    purpose. `caveats` are what the values rest on, beyond documented meanings. `free_stack` lies between the stack
+    objects of the first function and those of its callees.
     """
 
     def __init__(
@@ -79,11 +80,11 @@ class Machine:
         self.max_steps = max_steps
         self.tracks_undefined = tracks_undefined
         self.shares_memory = shares_memory
-        self.memory = Memory(self.count, self.semantics.target.pointer_bits, linker.layout, world.lines)
+        self.memory = Memory(self.count, self.semantics.target.pointer_bits, linker.layout, world.lines, shares_memory)
         self.garbage = Garbage(world.seed)
         self.trace: Callable[[Instr, Array, Sequence[Value]], None] | None = None
         self.depth = 0
-        self.objects_end = STACK_OBJECTS.start
+        self.free_stack = STACK_OBJECTS
         self.steps = np.zeros(self.count, np.int64)
         self.stopped = np.zeros(self.count, np.int32)
         self.stops: list[Stop] = []

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from .arrays import Array, scrambled
-from .layout import CONSTANTS, STACK_OBJECTS, Layout
+from .layout import CONSTANTS, GLOBALS, STACK_OBJECTS, Layout
 from .values import Value
 
 LINE = 64
@@ -25,11 +25,15 @@ class MemoryFull(Exception):
 
 
 class Memory:
-    """`background` gives the unwritten contents of lines, from their samples and a hash of their keys."""
+    """`background` gives the unwritten contents of lines, from their samples and a hash of their keys.
+
+    With `varies`, variables have their initial values only in the even samples.
+    """
 
     def __init__(
-        self, count: int, pointer_bits: int, layout: Layout, background: Callable[[Array, Array], Array]
+        self, count: int, pointer_bits: int, layout: Layout, background: Callable[[Array, Array], Array], varies: bool
     ) -> None:
+        self._varies = varies
         self.epochs = np.zeros(count, np.int64)
         self._line_mask = (1 << min(pointer_bits, 32)) // LINE - 1
         self._layout = layout
@@ -140,7 +144,13 @@ class Memory:
             rows, slots = rows[lost], (slots[lost] + 1) % len(self._table)
 
     def _apply_image(self, keys: Array, rows: Array) -> None:
-        addresses = np.where(epoch_of(keys) == 0, address_of(keys), -1)
+        addresses = address_of(keys)
+        is_initial = (epoch_of(keys) == 0) & (addresses >= GLOBALS.start) & (addresses < CONSTANTS.stop)
+        if self._varies:
+            is_initial &= (sample_of(keys) % 2 == 0) | (addresses >= CONSTANTS.start)
+        if not is_initial.any():
+            return
+        addresses = np.where(is_initial, addresses, -1)
         for start, data in self._layout.image.items():
             inside = np.flatnonzero((addresses >= start) & (addresses < start + len(data)))
             if len(inside):

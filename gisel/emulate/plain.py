@@ -9,21 +9,22 @@ import attrs
 import numpy as np
 
 from ..describe.target import Target
-from ..errors import Error
 from ..mir.function import Function
 from ..mir.instruction import Instr
-from ..mir.registers import PhysReg, register_in
-from .arrays import Array, ones, scrambled
-from .execution import RETURN, execute
-from .layout import INPUTS, Layout, aligned
+from ..mir.registers import PhysReg
+from .arguments import Argument, Passing
+from .arrays import Array, scrambled
+from .execution import execute
+from .interface import Interface, interface_of
 from .machine import Machine
-from .meanings import Semantics, Unsupported, semantics_of
+from .meanings import Semantics, Unsupported
 from .memory import LINE
 from .noise import Garbage
-from .program import WORD, Linker, Program
-from .values import Value, concat, constant, undefined
+from .program import Linker, Program
+from .values import Value, constant, undefined
 
-Argument = int | float | np.ndarray[Any, Any]
+__all__ = ["MAX_STEPS", "Argument", "Outcome", "Runner"]
+
 MAX_STEPS = 200_000
 _BATCH = 256
 # Each sample runs more than once, with other garbage each time. A bit that comes out differently is undefined.
@@ -32,7 +33,7 @@ _COPIES = 3
 
 @attrs.frozen(eq=False)
 class Outcome:
-    """`result` is the returned registers as one unsigned integer, the first lowest; None if there are none.
+    """`result` is the result's members or registers as one unsigned integer, the first lowest; None if it has none.
 
     `buffers` has the final contents of each array that was passed by address, by its position among the arguments.
     `warnings` say what was not defined, and `rests_on` which meanings were not documented.
@@ -68,21 +69,6 @@ class _GarbageWorld:
         return scrambled(hashes[:, None] + np.arange(LINE // 8, dtype=np.uint64)).view(np.uint8)
 
 
-def parameters(function: Function) -> list[PhysReg]:
-    """The entry block's live-ins. Where it lists none, the registers that it reads before it writes them."""
-    entry = function.blocks[0]
-    found = dict.fromkeys(entry.live_ins)
-    written: set[PhysReg] = set()
-    for instr in () if found else entry.instructions():
-        for index in reversed(range(len(instr.operands))):
-            if isinstance(reg := register_in(instr.operands[index]), PhysReg):
-                if instr.writes(index):
-                    written.add(reg)
-                elif reg not in written:
-                    found[reg] = None
-    return [reg for reg in found if not reg.is_reserved]
-
-
 @attrs.frozen
 class Runner:
     """`trace` is given each instruction, the samples that ran it, and its results."""
@@ -94,78 +80,48 @@ class Runner:
     trace: Callable[[Instr, Array, Sequence[Value]], None] | None = None
 
     def run(self, samples: Sequence[Sequence[Argument]]) -> list[Outcome]:
+        interface, name = interface_of(self.function, self.target), self.function.name
+        wanted = [port.name for port in interface.parameters]
+        for arguments in samples:
+            if len(arguments) != len(wanted):
+                names = f" ({', '.join(wanted)})" if wanted else ""
+                raise self.function.error(f"'{name}' takes {len(wanted)} arguments{names}, not {len(arguments)}")
         try:
-            linker = Linker(semantics_of(self.target), Layout(self.function.module.globals), self.find)
-            program = Program(self.function, linker)
+            program = Program(self.function, Linker(self.function.module, self.target, self.find))
             batches = (samples[start : start + _BATCH] for start in range(0, len(samples), _BATCH))
-            return [outcome for batch in batches for outcome in self._run_batch(program, batch)]
+            return [outcome for batch in batches for outcome in self._run_batch(program, interface, batch)]
         except Unsupported as unsupported:
-            raise self.function.error(f"cannot run '{self.function.name}': {unsupported}") from None
+            raise self.function.error(f"cannot run '{name}': {unsupported}") from None
 
-    def _run_batch(self, program: Program, samples: Sequence[Sequence[Argument]]) -> list[Outcome]:
+    def _run_batch(
+        self, program: Program, interface: Interface, samples: Sequence[Sequence[Argument]]
+    ) -> list[Outcome]:
         world = _GarbageWorld(program.linker.semantics, _COPIES * len(samples))
         machine = Machine(program.linker, world, self.max_steps, tracks_undefined=False, shares_memory=False)
-        copies = [np.arange(index, world.count, len(samples)) for index in range(len(samples))]
         if trace := self.trace:
             machine.trace = lambda instr, rows, results: trace(instr, rows[rows < len(samples)], results)
-        places = [self._pass(machine, rows, arguments) for rows, arguments in zip(copies, samples, strict=True)]
+        for constructor in program.linker.constructors():
+            execute(machine, constructor)
+        passings = [
+            Passing(machine, np.arange(index, world.count, len(samples)), interface, arguments)
+            for index, arguments in enumerate(samples)
+        ]
         execute(machine, program)
         if stopped := np.flatnonzero(machine.stopped).tolist():
             stop = machine.stops[machine.stopped[stopped[0]] - 1]
             which = f" in sample {stopped[0] % len(samples) + 1}" if len(samples) > 1 else ""
             raise stop.instr.parent.function.error(f"{stop.instr.operation.name} {stop.reason}{which}", stop.instr)
-        return [_outcome(machine, rows, buffers) for rows, buffers in zip(copies, places, strict=True)]
-
-    def _pass(self, machine: Machine, rows: Array, arguments: Sequence[Argument]) -> dict[int, tuple[Array, Array]]:
-        """Returns the address and the array of each buffer."""
-        registers = parameters(self.function)
-        if len(arguments) != len(registers):
-            names = f" ({', '.join(map(repr, registers))})" if registers else ""
-            raise self.function.error(
-                f"'{self.function.name}' takes {len(registers)} arguments{names}, not {len(arguments)}"
-            )
-        buffers, free = {}, INPUTS.start
-        for position, (reg, argument) in enumerate(zip(registers, arguments, strict=True)):
-            if isinstance(argument, np.ndarray) and argument.ndim and reg.bits <= WORD:
-                if free + argument.nbytes > INPUTS.stop:
-                    raise Error(f"the buffers pass the emulator's limit of {len(INPUTS) // 1024} KiB")
-                buffers[position] = (np.array([[free]]), argument)
-                if argument.size:
-                    machine.memory.store(rows, buffers[position][0], _bytes_of(argument))
-                machine.write(reg, rows, constant(free, reg.bits))
-                free = aligned(free + argument.nbytes + LINE, 4 * LINE)
-            else:
-                machine.write(reg, rows, _value_of(argument, reg))
-        return buffers
+        return [_outcome(machine, passing) for passing in passings]
 
 
-def _bytes_of(array: Array) -> Value:
-    if array.dtype.hasobject:
-        raise Error("an array of Python objects cannot be an argument")
-    return Value(np.frombuffer(array.astype(array.dtype.newbyteorder("<")).tobytes(), np.uint8)[None], 8)
-
-
-def _value_of(argument: Argument, reg: PhysReg) -> Value:
-    if isinstance(argument, (int, np.integer)):
-        if not -(1 << reg.bits - 1) <= argument <= ones(reg.bits):
-            raise Error(f"{argument} does not fit the {reg.bits} bits of {reg}")
-        return constant(int(argument), reg.bits)
-    value = _bytes_of(np.asarray(argument, np.float32 if type(argument) is float else None))
-    if value.bits != reg.bits and not value.bits < reg.bits <= WORD:
-        raise Error(f"{reg} holds {reg.bits} bits, but its argument has {value.bits}")
-    return value if value.bits == reg.bits else value.as_scalar().extended(reg.bits)
-
-
-def _outcome(machine: Machine, rows: Array, places: dict[int, tuple[Array, Array]]) -> Outcome:
-    results: list[Value] = []
-    for row in rows:
-        effect = next(each for each in reversed(machine.effects) if each.name == RETURN and row in each.samples)
-        results += [concat(effect.values).rows(np.flatnonzero(effect.samples == row))] if effect.values else []
+def _outcome(machine: Machine, passing: Passing) -> Outcome:
+    rows = passing.rows
+    results = [result for row in rows if (result := passing.result(row)) is not None]
     numbers = [int(each.as_scalar().data[0, 0]) for each in results]
     warnings, buffers = [], {}
     if len(set(numbers)) > 1:
         warnings.append("some bits of the result are undefined")
-    for position, (address, array) in places.items():
+    for position, (address, array) in passing.buffers.items():
         copies = machine.memory.load(rows, address, array.nbytes).data if array.size else np.zeros((1, 0), np.uint8)
         buffers[position] = copies[0].view(array.dtype.newbyteorder("<")).reshape(array.shape).astype(array.dtype)
         if unsure := int((copies != copies[0]).any(axis=0).sum()):

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 
 import attrs
 
+from ..calls.assignment import registers_of
+from ..describe.target import Target
 from ..generic.opcodes import G_PHI, PHI
 from ..mir.block import Block
-from ..mir.function import Function
+from ..mir.function import Function, Module
 from ..mir.instruction import Instr
 from ..mir.memory import StackObject
-from ..mir.opcode import CALLS, GENERIC, INTRINSIC, META, VARIADIC
+from ..mir.opcode import CALLS, GENERIC, INTRINSIC, META, RETURNS, VARIADIC
 from ..mir.operands import FloatConst, Imm, IntConst, Operand, Symbol, TableRef
 from ..mir.registers import NO_REG, UNDEF, PhysReg, Reg, RegClass, RegRef, SubRegIndex, register_in
 from ..mir.types import NO_TYPE
+from .interface import globals_of, interface_of, returned_registers
 from .layout import Layout
-from .meanings import DOCUMENTED, Meaning, Semantics, Unsupported
+from .meanings import DOCUMENTED, Meaning, Unsupported, semantics_of
 from .values import Value, constant
 
 WORD = 32
+_CONSTRUCTOR_ROW = 12
 
 
 @cache
@@ -88,10 +92,11 @@ class Run:
 class Linker:
     """Prepares functions on first use. `find` gives the module's function of a name, if it has one."""
 
-    def __init__(self, semantics: Semantics, layout: Layout, find: Callable[[str], Function | None]) -> None:
-        self.semantics = semantics
-        self.layout = layout
-        self.units = cache(semantics.target.registers.units)
+    def __init__(self, module: Module, target: Target, find: Callable[[str], Function | None]) -> None:
+        self.semantics = semantics_of(target)
+        self.globals = globals_of(module, target)
+        self.layout = Layout(self.globals)
+        self.units = cache(target.registers.units)
         self._find = find
         self._programs: dict[str, Program | None] = {}
 
@@ -100,6 +105,15 @@ class Linker:
             function = self._find(name)
             self._programs[name] = Program(function, self) if function else None
         return self._programs[name]
+
+    def constructors(self) -> list[Program]:
+        """Those that initialize the module's variables, in order. A row of the table has a priority and an address."""
+        table = self.globals.get("llvm.global_ctors")
+        if table is None or table.initial is None:
+            return []
+        image = table.initial
+        rows = [(image[at - 4 : at][::-1], at, name) for at, name, _ in table.addresses if at % _CONSTRUCTOR_ROW == 4]
+        return [program for *_, name in sorted(rows) if (program := self.callee(name))]
 
     def offset_of(self, index: SubRegIndex, reg: Reg) -> int:
         """One index can serve registers in which its part lies at different offsets."""
@@ -121,6 +135,22 @@ class Program:
         self._temporaries = _temporaries(function)
         ranks = {block: rank for rank, block in enumerate(reversed(function.post_order()))}
         self.runs = [self._run(block, ranks.get(block, len(ranks) + block.number)) for block in function.blocks]
+
+    @cached_property
+    def results(self) -> list[PhysReg]:
+        """The registers that it returns. A tail call does not name them, so the IR or else the callee must."""
+        target, function, seen = self.linker.semantics.target, self.function, {self.function.name}
+        while (found := returned_registers(function, target)) is None:
+            if (declared := interface_of(function, target).results) is not None:
+                return registers_of(declared)
+            jumps = [instr.operands[0] for instr in function.instructions() if instr.opcode.has(RETURNS)]
+            names = [each.name for each in jumps if isinstance(each, Symbol) and each.name not in seen]
+            callee = next(filter(None, map(self.linker.callee, names)), None)
+            if callee is None:
+                return []
+            function = callee.function
+            seen.add(function.name)
+        return found
 
     def _run(self, block: Block, rank: int) -> Run:
         run = Run(block, rank)

@@ -11,7 +11,7 @@ from ..mir.memory import StackObject
 from ..mir.registers import PhysReg
 from .arrays import Array, ones, wrapped
 from .floats import F32, F64, Format
-from .layout import STACK_OBJECTS
+from .layout import CONSTANTS
 from .machine import Ending, Machine, Stop
 from .meanings import Unsupported
 from .noise import uninterpreted
@@ -81,6 +81,8 @@ class Step(ABC):
         chosen = np.flatnonzero(self.by_sample(when))
         self.require_defined(address, "stores to an undefined address")
         self._check_bounds(address, value.bits // 8, when)
+        is_constant = (address.data >= CONSTANTS.start) & (address.data < self.machine.linker.layout.constants_end)
+        self.fault(is_constant & when, "stores to a constant")
         if len(chosen):
             value = self.machine.settled(value, self.samples).rows(chosen)
             self.machine.memory.store(self.samples[chosen], address.rows(chosen).data, value)
@@ -88,7 +90,8 @@ class Step(ABC):
     def _check_bounds(self, address: Value, size: int, when: Array) -> None:
         """A pass may add stack objects, so the code before it must keep away from where they would be."""
         if self.machine.tracks_undefined:
-            strays = (address.data > self.machine.objects_end - size) & (address.data < STACK_OBJECTS.stop)
+            free = self.machine.free_stack
+            strays = (address.data > free.start - size) & (address.data < free.stop)
             self.fault(strays & when, "accesses the stack outside its objects")
 
     # What is not defined

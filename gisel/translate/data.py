@@ -33,9 +33,14 @@ def globals_of(ir: IRModule) -> dict[str, Global]:
 
 
 def embedded_globals(module: Module, target: Target) -> dict[str, Global]:
-    """Those of the IR in a MIR file."""
+    return read_embedded(module, target)[1]
+
+
+def read_embedded(module: Module, target: Target) -> tuple[IRModule, dict[str, Global]]:
+    """The IR in a MIR file, and its globals."""
     try:
-        return globals_of(IRModule(Source("", module.ir), target, verify=False))
+        ir = IRModule(Source("", module.ir), target, verify=False)
+        return ir, module.globals or globals_of(ir)
     except Error as error:
         quoted = error.source.line(error.line).strip() if error.source else ""
         line = module.source.text.count("\n", 0, max(0, module.source.text.find(quoted))) + 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...calls.convention import Convention
 from ...describe.target import Target
 from ..meanings import Meaning, Unsupported, documented
 from ..step import Step
@@ -54,11 +55,14 @@ def _copy_arguments(x: Step, to: Value, source: Value) -> None:
 
 def _next_argument(x: Step, cursor: Value, alignment: int) -> Value:
     """Arguments follow each other against the direction in which the stack grows."""
-    size = -(-x.bits() // (8 * _SLOT)) * _SLOT
+    convention = x.machine.semantics.target.table("calls", Convention)
+    part, count = convention.parts_of(x.instr.type(0))
+    slot_size, slot_alignment = convention.slot_of(part)
+    size = count * slot_size
     place = x.load(cursor, _SLOT).slice(0, cursor.bits).as_scalar()
     x.fault((cursor.data | place.data) % _SLOT != 0, "reads a list of arguments that is not aligned")
     if x.machine.semantics.stack_grows_up:
-        after = place = offset_by(x, place, -size)
+        after = place = computed((place.numbers() - size) // slot_alignment * slot_alignment, cursor.bits, place)
     else:
         place = computed(-(-place.numbers() // alignment) * alignment, cursor.bits, place)
         after = offset_by(x, place, size)

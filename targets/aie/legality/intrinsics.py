@@ -9,11 +9,17 @@ from gisel.mir.operands import Imm
 from gisel.mir.types import S1, S32
 
 from .mul_elem import multiply_elements
+from .stack import copy_varargs
 
 
 def define(rules: Legality) -> None:
     rules(G_INTRINSIC).custom_if(calls("aievec.mul_elem"), multiply_elements).legal()
-    rules(G_INTRINSIC_W_SIDE_EFFECTS).custom_if(calls("llvm.loop.decrement") & type_in(S1), widen_loop_flag).legal()
+    (
+        rules(G_INTRINSIC_W_SIDE_EFFECTS)
+        .custom_if(calls("llvm.loop.decrement") & type_in(S1), widen_loop_flag)
+        .custom_if(calls("llvm.va_copy"), copy_varargs)
+        .legal()
+    )
 
 
 def widen_loop_flag(b: Rewriter, instr: Instr) -> None:

@@ -1,5 +1,6 @@
 """Dynamic allocation and variable arguments. The stack grows upward, and a caller's arguments lie below it."""
 
+from gisel.calls.convention import Convention
 from gisel.generic.opcodes import G_FRAME_INDEX
 from gisel.legalize.actions.stack import stack_pointer
 from gisel.legalize.rewriter import Declined, Rewriter
@@ -30,14 +31,21 @@ def start_varargs(b: Rewriter, instr: Instr) -> None:
 
 
 def read_next_vararg(b: Rewriter, instr: Instr) -> None:
-    result, va_list = instr.reg(0), instr.reg(1)
-    if instr.imm(2) > _SLOT_BYTES:
-        raise Declined(f"variable arguments are aligned to {_SLOT_BYTES} bytes only")
+    """It lies where a call puts a value of its type, whatever alignment the instruction states."""
+    result, va_list, convention = instr.reg(0), instr.reg(1), b.target.table("calls", Convention)
+    part, count = convention.parts_of(result.type)
+    size, alignment = convention.slot_of(part)
     previous = b.load(va_list.type, va_list, _slot(va_list.type))
-    step_down = -result.type.size_in_bytes // _SLOT_BYTES * _SLOT_BYTES
-    address = b.ptr_add(previous, b.constant(S32, step_down))
-    b.load(result, address, _slot(result.type))
+    address = b.ptr_add(previous, b.constant(S32, -count * size))
+    if alignment > _SLOT_BYTES:
+        address = b.cast(va_list.type, b.and_(b.cast(S32, address), -alignment))
+    b.load(result, address, MemoryAccess(result.type, alignment, True, False))
     b.store(address, va_list, _slot(va_list.type, stores=True))
+
+
+def copy_varargs(b: Rewriter, instr: Instr) -> None:
+    to, source = instr.sources
+    b.store(b.load(source.type, source, _slot(source.type)), to, _slot(source.type, stores=True))
 
 
 def _slot(type: Type, stores: bool = False) -> MemoryAccess:

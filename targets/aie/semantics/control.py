@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gisel.describe.target import Target
 from gisel.emulate.generic.control import branch
 from gisel.emulate.generic.integers import add, subtract
-from gisel.emulate.layout import aligned
+from gisel.emulate.layout import ARGUMENT_ROOM, aligned
 from gisel.emulate.meanings import Behaviour, Meaning, documented, inferred
 from gisel.emulate.step import Step
 from gisel.emulate.values import Value, computed, constant, undefined
@@ -66,7 +66,11 @@ def _tail_call(x: Step, callee: Value) -> None:
 
 
 def _make_room(x: Step, size: Value, sign: int) -> None:
-    _move_stack(x, constant(sign * aligned(int(size.data[0, 0]), STACK_ALIGNMENT), 32))
+    """The padding between arguments is never written, so what lay there before does not count."""
+    room = int(size.data[0, 0])
+    _move_stack(x, constant(sign * aligned(room, STACK_ALIGNMENT), 32))
+    if sign > 0 and 0 < room <= ARGUMENT_ROOM:
+        x.store(subtract(x, x.read("sp"), constant(room, 20)), undefined(8 * room))
 
 
 def _move_stack(x: Step, offset: Value) -> None:
