@@ -1,4 +1,4 @@
-"""Makes each lit test under tests/mir one pytest item. lit runs inside the pytest process, which saves starting it."""
+"""Makes each lit test under tests/ one pytest item. lit runs inside the pytest process, which saves starting it."""
 
 import functools
 from pathlib import Path
@@ -8,11 +8,11 @@ import lit.LitConfig
 import lit.Test
 import pytest
 
-LIT_TESTS = Path(__file__).parent / "mir"
+LIT_TESTS = Path(__file__).parent
 
 
 def pytest_collect_file(parent, file_path):
-    if file_path.suffix == ".mir" and LIT_TESTS in file_path.parents and "Inputs" not in file_path.parts:
+    if file_path.suffix in (".mir", ".ll") and LIT_TESTS in file_path.parents and "Inputs" not in file_path.parts:
         return LitFile.from_parent(parent, path=file_path)
     return None
 

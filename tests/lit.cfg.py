@@ -1,4 +1,4 @@
-"""Configures lit for the tests under tests/mir. In a RUN line, `llc` and `gisel` both stand for this project."""
+"""Configures lit for tests/mir and tests/ir. In a RUN line, `llc` and `gisel` both stand for this project."""
 
 import os
 import shlex
@@ -11,7 +11,7 @@ config = globals()["config"]
 tests = os.path.dirname(os.path.abspath(__file__))
 
 config.name = "gisel"
-config.suffixes = [".mir"]
+config.suffixes = [".mir", ".ll"]
 config.test_format = lit.formats.ShTest()
 config.test_source_root = tests
 config.test_exec_root = os.path.join(os.path.dirname(tests), "build", "lit")

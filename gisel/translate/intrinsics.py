@@ -7,7 +7,7 @@ from functools import partial
 from ..errors import did_you_mean
 from ..generic import opcodes as g
 from ..mir.memory import MemoryAccess
-from ..mir.opcode import LOADS, SIDE_EFFECTS, STORES, Opcode
+from ..mir.opcode import LOADS, SIDE_EFFECTS, STORES, VARIADIC, Opcode
 from ..mir.operands import Imm, IntrinsicRef, Operand
 from ..mir.types import NO_TYPE, S8, scalar
 from . import vectors
@@ -38,6 +38,9 @@ def translate_intrinsic(t: Translation, instr: Instruction) -> bool:
 
 def _call(intrinsic: Opcode, t: Translation, instr: Instruction) -> None:
     arguments = instr.operands[:-1]
+    wanted = len(intrinsic.inputs)
+    if len(arguments) > wanted and not intrinsic.has(VARIADIC) and not any(each.repeats for each in intrinsic.inputs):
+        raise Refusal(f"'{intrinsic.name}' takes {wanted} argument{'s' * (wanted != 1)}, not {len(arguments)}")
     has_effects = intrinsic.has(LOADS | STORES | SIDE_EFFECTS)
     results, inputs = t.results(instr), _inputs(intrinsic, t, arguments)
     memory: tuple[MemoryAccess, ...] = ()
