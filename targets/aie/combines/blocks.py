@@ -245,6 +245,9 @@ def inline_copy(copy: Instr, c: Combiner) -> Rewrite:
     pieces = _pieces(size, read.alignment if _own_object(target) else min(read.alignment, written.alignment), c)
     if pieces is None:
         return None
+    if (home := _own_object(target)) and pieces and pieces[0][1].is_vector and written.alignment < _SMALLEST_VECTOR:
+        # The object gets this alignment. Unless the stores say so, the legalizer takes them apart again.
+        written = MemoryAccess(written.type, pieces[0][1].size_in_bytes, False, True, home)
 
     def expand() -> None:
         b = _unshared(copy, c)
