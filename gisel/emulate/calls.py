@@ -15,6 +15,8 @@ from .runtime import Routine, routine_named
 from .step import Step
 from .values import Value, concat, undefined
 
+UNKNOWN_CALL = "call"
+
 
 def passed(x: Step) -> list[Value]:
     """The arguments of a call, or the results that a return gives."""
@@ -32,14 +34,14 @@ def perform_call(
 ) -> None:
     """`callee` is a name, or an address that has none."""
     if isinstance(callee, Value):
-        values = _call_unknown(x, "call", [callee, *passed(x)], results)
+        values = _call_unknown(x, UNKNOWN_CALL, [callee, *passed(x)], results)
     elif program := x.machine.linker.callee(callee):
         enter(program, results)
         values = [x.get(result) for result in results]
     elif routine := routine_named(callee):
         values = _call_runtime(x, callee, routine, results)
     else:
-        values = _call_unknown(x, f"call {callee}", passed(x), results)
+        values = _call_unknown(x, f"{UNKNOWN_CALL} {callee}", passed(x), results)
     if not x.instr.opcode.has(RETURNS):
         _clobber(x, caller)
     for result, value in zip(results, values, strict=True):

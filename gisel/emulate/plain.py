@@ -14,6 +14,7 @@ from ..mir.instruction import Instr
 from ..mir.registers import PhysReg
 from .arguments import Argument, Passing
 from .arrays import Array, scrambled
+from .calls import UNKNOWN_CALL
 from .execution import execute
 from .interface import Interface, interface_of
 from .machine import Machine
@@ -114,11 +115,18 @@ class Runner:
         return [_outcome(machine, passing) for passing in passings]
 
 
+def _skipped(call: str) -> str:
+    name = call.removeprefix(UNKNOWN_CALL).strip()
+    callee = f"'{name}', which is not defined," if name else "an address that holds no function"
+    return f"a call of {callee} did nothing, and returned garbage"
+
+
 def _outcome(machine: Machine, passing: Passing) -> Outcome:
     rows = passing.rows
     results = [result for row in rows if (result := passing.result(row)) is not None]
     numbers = [int(each.as_scalar().data[0, 0]) for each in results]
-    warnings, buffers = [], {}
+    calls = [each.name for each in machine.effects if each.name.startswith(UNKNOWN_CALL) and rows[0] in each.samples]
+    warnings, buffers = [_skipped(call) for call in dict.fromkeys(calls)], {}
     if len(set(numbers)) > 1:
         warnings.append("some bits of the result are undefined")
     for position, (address, array) in passing.buffers.items():

@@ -1,4 +1,4 @@
-"""The functions of compiler-rt and the C library that code may call by name."""
+"""The functions of compiler-rt and of the C and C++ libraries that code may call by name."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ from functools import cache, partial
 import attrs
 import numpy as np
 
+from . import strings
 from .arrays import Array
 from .floats import BF16, F16, Format
 from .generic import bits, control, floats, integers, memory
 from .meanings import Behaviour
 from .step import Step
-from .values import Value, choose, computed
+from .values import Value, choose, computed, constant
 
 _INTEGERS = {"si": 32, "di": 64, "ti": 128}
 _FLOATS = {"sf": 32, "df": 64}
@@ -46,7 +47,16 @@ def _routines() -> dict[str, Routine]:
         Routine("memcpy", (_ADDRESS,) * 3, _returning_first(memory.copy_block)),
         Routine("memmove", (_ADDRESS,) * 3, _returning_first(memory.move_block)),
         Routine("memset", (_ADDRESS, 8, _ADDRESS), _returning_first(memory.fill_block)),
-        Routine("abort", (), control.abort),
+        Routine("memchr", (_ADDRESS, 8, _ADDRESS), strings.find_byte),
+        *(Routine(name, (_ADDRESS,) * 3, strings.compare_blocks) for name in ("memcmp", "bcmp")),
+        Routine("strlen", (_ADDRESS,), strings.length),
+        Routine("strcmp", (_ADDRESS,) * 2, strings.compare_strings),
+        Routine("strncmp", (_ADDRESS,) * 3, strings.compare_strings),
+        *(Routine(name, (), control.abort) for name in ("abort", "__assert_fail", "__cxa_pure_virtual")),
+        # A run never reaches the program's exit, and has one thread.
+        Routine("__cxa_atexit", (), lambda x: constant(0, 32)),
+        Routine("__cxa_guard_acquire", (_ADDRESS,), _is_first_time),
+        Routine("__cxa_guard_release", (_ADDRESS,), lambda x, guard: x.store(guard, constant(1, 8))),
         Routine("__extendsfdf2", (32,), lambda x, a: floats.convert(x, a, 64)),
         Routine("__truncdfsf2", (64,), lambda x, a: floats.convert(x, a, 32)),
     ]
@@ -62,6 +72,11 @@ def _routines() -> dict[str, Routine]:
 
 def _returning_first(behaviour: Behaviour) -> Behaviour:
     return lambda x, first, *rest: behaviour(x, first, *rest) or first
+
+
+def _is_first_time(x: Step, guard: Value) -> Value:
+    done = x.load(guard, 1)
+    return computed(done.data == 0, 32, done)
 
 
 def _atomics() -> Iterator[Routine]:
