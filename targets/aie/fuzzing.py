@@ -14,6 +14,7 @@ from gisel.mir.types import S32, vector
 
 from .aievec import MUL_ELEM_ROWS
 from .combines.addressing.fuzzing import SHAPES as ADDRESSING
+from .combines.vectors.fuzzing import SHAPES as VECTORS
 from .control import STATUS_REGISTERS, used_bits
 from .generic import G_AIE_POSTINC_2D_LOAD
 from .semantics.names import numbered_registers
@@ -46,7 +47,8 @@ def build(target: Target) -> Habits:
         calls={"aievec.mul_elem": product_of_elements, clb: lambda d: intrinsic(d, clb)},
         has_counted_loops=True,
         shapes={borrowed_control_register: 2, status_register: 1, masked_address: 0.5, shared_iterator: 0.5}
-        | ADDRESSING,
+        | ADDRESSING
+        | VECTORS,
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from gisel.combine.matching import made_by, made_for_one_use, sole_reader
+from gisel.combine.matching import incoming, made_by, made_for_one_use, sole_reader
 from gisel.combine.rules import Combines
 from gisel.generic import opcodes as g
 from gisel.mir.block import Block
@@ -21,11 +21,6 @@ if TYPE_CHECKING:
 
 RULES = Combines()
 _COUNTS_DOWN = "left = SUB(count, 1); BRCOND(ICMP.s1(ne, left, s32(0)), 1); block"
-
-
-def _incoming(phi: Instr) -> dict[Block, Reg]:
-    blocks = [each for each in phi.operands if isinstance(each, Block)]
-    return dict(zip(blocks, phi.sources, strict=True))
 
 
 def _is_above(c: Combiner, value: Reg, phi: Instr) -> bool:
@@ -61,7 +56,7 @@ def carried_in_parts(instr: Instr, c: Combiner) -> Rewrite:
     phis = [phi for part in instr.sources if (phi := made_for_one_use(part, g.G_PHI))]
     if len(phis) < len(instr.sources) or any(phi.block is not phis[0].block or len(phi.sources) != 2 for phi in phis):
         return None
-    edges = [_incoming(phi) for phi in phis]
+    edges = [dict(incoming(phi)) for phi in phis]
     if any(len(each) != 2 or each.keys() != edges[0].keys() for each in edges):
         return None
     entry, latch = sorted(edges[0], key=lambda block: not _is_above(c, edges[0][block], phis[0]))
@@ -106,9 +101,9 @@ def carried_between_casts(phi: Instr, c: Combiner) -> Rewrite:
         return c.bitcast(type, value)
 
     def carry_uncast() -> None:
-        inputs: list[Operand] = [
-            each if isinstance(each, Block) else retyped(phi.reg(at)) for at, each in enumerate(phi.operands) if at
-        ]
+        inputs: list[Operand] = []
+        for block, value in incoming(phi):
+            inputs += [retyped(value), block]
         c.before(phi)
         c.insert(g.G_PHI, [reader.reg(0)], inputs)
         c.erase(reader)
