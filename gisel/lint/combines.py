@@ -46,7 +46,6 @@ def check_combine(rule: Combine, target: Target, sampling: Sampling) -> list[Fin
         return found(UNMATCHED, "never fires on its example", listing("example", source))
     if fault := objection(rewritten, target):
         return found(BROKEN, f"builds invalid code: {fault}", listing("after", rewritten))
-    source.module.globals = rewritten.module.globals
     verdict = judge(source, rewritten, target, sampling)
     if verdict.verdict == DIFFERS:
         return found(WRONG, f"changes a value: {difference(verdict)}", *evidence(verdict, source, rewritten))
