@@ -55,18 +55,18 @@ class Emitter:
         """The verified text, in which LLVM has made SSA values of all variables."""
         self.function.entry_basic_block.instructions[:0] = self._slots
         try:
-            module = binding.parse_assembly(str(self.module), binding.create_context())
-            module.verify()
+            with binding.create_context() as context, binding.parse_assembly(str(self.module), context) as module:
+                module.verify()
+                passes = binding.create_new_module_pass_manager()
+                passes.add_sroa_pass()
+                passes.run(module, binding.create_pass_builder(_host(), binding.create_pipeline_tuning_options()))
+                module.name = self.module.name
+                return str(module).replace('source_filename = "<string>"\n', "", 1)
         except RuntimeError as failure:
             raise Error(
                 f"the kernel's IR is invalid: {str(failure).strip()}",
                 notes=["a value leaves a loop or a branch only through a variable of the kernel"],
             ) from None
-        passes = binding.create_new_module_pass_manager()
-        passes.add_sroa_pass()
-        passes.run(module, binding.create_pass_builder(_host(), binding.create_pipeline_tuning_options()))
-        module.name = self.module.name
-        return str(module).replace('source_filename = "<string>"\n', "", 1)
 
 
 @cache
