@@ -2,14 +2,12 @@
 
 import inspect
 
-import pytest
 from mir_text import function
 
 import gisel
 from gisel.generic import opcodes as g
 from gisel.legalize.rules import Legality
 from gisel.mir.types import S8, S32, S64, vector
-from gisel.registry import find_target
 from gisel.select.patterns import Split, cls, intrinsic, op, pattern, variables
 from gisel.select.table import PatternTable
 
@@ -20,15 +18,6 @@ POP = """%p:_(p0) = COPY $p0
     %n:_(s32) = COPY $r24
     %q:_(p0), %g:_(<32 x s32>), %r:_(s32), %d:_(<64 x s8>), %m:_(<16 x s8>) = G_INTRINSIC_W_SIDE_EFFECTS {}, %p, %f, %n
 """.format("intrinsic(@llvm.aie2p.fifo.ld.pop.640.unaligned.sparse)")
-
-
-@pytest.fixture
-def target():
-    """Its tables are the test's own."""
-    found = find_target("aie2p")
-    kept, found._tables = found._tables, {}
-    yield found
-    found._tables = kept
 
 
 def blamed(body):

@@ -32,15 +32,6 @@ ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture
-def target():
-    """Its tables are the test's own."""
-    found = find_target("aie2p")
-    kept, found._tables = found._tables, {}
-    yield found
-    found._tables = kept
-
-
-@pytest.fixture
 def fuzz(capsys, tmp_path):
     def run(*words):
         status = main(["fuzz", "--json", "--jobs=1", "-o", str(tmp_path / "found"), *words])

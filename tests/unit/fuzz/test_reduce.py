@@ -8,7 +8,6 @@ from gisel.cli import main
 from gisel.generic import opcodes as g
 from gisel.mir.copying import copy_function
 from gisel.mir.write import print_function
-from gisel.registry import find_target
 from gisel.select.patterns import op, pattern, variables
 from gisel.select.table import PatternTable
 
@@ -42,14 +41,11 @@ TEXT = function("PseudoRET implicit $lr", "fine") + function(LOOP, header="stack
 
 
 @pytest.fixture
-def wrong_xor():
-    target = find_target("aie2p")
-    kept, target._tables = target._tables, {}
+def wrong_xor(target):
     a, b = variables("a b")
     wrong = pattern(g.G_XOR(a, b), op.OR(a, b))
     target.table("patterns", PatternTable).add([wrong], first=True)
-    yield wrong
-    target._tables = kept
+    return wrong
 
 
 def reduced(tmp_path, capsys, text, *flags):
