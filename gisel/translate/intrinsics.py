@@ -11,6 +11,8 @@ from ..mir.opcode import LOADS, SIDE_EFFECTS, STORES, VARIADIC, Opcode
 from ..mir.operands import Imm, IntrinsicRef, Operand
 from ..mir.types import NO_TYPE, S8, scalar
 from . import vectors
+from .formats import require_formats
+from .halves import involves_half, through_floats
 from .memory import stack_object
 from .names import stems, target_intrinsic
 from .pointers import access_of, bytes_left, is_constant, origin
@@ -25,7 +27,9 @@ def translate_intrinsic(t: Translation, instr: Instruction) -> bool:
     name = callee.name if callee.kind == "global" else ""
     is_reserved = name.startswith("llvm.")
     if is_reserved and (stem := next((each[5:] for each in stems(name) if each[5:] in _HANDLERS), "")):
-        _HANDLERS[stem](t, instr)
+        _translate_generic(stem, t, instr)
+    elif stems(name)[-1] in _OF_THE_FRAME:
+        raise Refusal(f"the intrinsic '{name}' is not supported, as gisel lays out no stack frames")
     elif not t.ir.headers.get(name, "").startswith("define") and (declared := target_intrinsic(t.target, name)):
         _call(declared, t, instr)
     elif is_reserved:
@@ -36,11 +40,21 @@ def translate_intrinsic(t: Translation, instr: Instruction) -> bool:
     return True
 
 
+def _translate_generic(stem: str, t: Translation, instr: Instruction) -> None:
+    if stem not in _COMPUTING or not involves_half(instr):
+        _HANDLERS[stem](t, instr)
+    elif stem in _NOT_FOR_HALVES:
+        raise Refusal(f"'llvm.{stem}' of half is not supported; convert to float")
+    else:
+        through_floats(_HANDLERS[stem], t, instr, "double" if stem in ("fma", "fmuladd") else "float")
+
+
 def _call(intrinsic: Opcode, t: Translation, instr: Instruction) -> None:
     arguments = instr.operands[:-1]
     wanted = len(intrinsic.inputs)
     if len(arguments) > wanted and not intrinsic.has(VARIADIC) and not any(each.repeats for each in intrinsic.inputs):
         raise Refusal(f"'{intrinsic.name}' takes {wanted} argument{'s' * (wanted != 1)}, not {len(arguments)}")
+    require_formats(intrinsic, instr)
     has_effects = intrinsic.has(LOADS | STORES | SIDE_EFFECTS)
     results, inputs = t.results(instr), _inputs(intrinsic, t, arguments)
     memory: tuple[MemoryAccess, ...] = ()
@@ -164,6 +178,10 @@ _OPCODES = {
     "get.rounding": g.G_GET_ROUNDING,
     "set.rounding": g.G_SET_ROUNDING,
 }
+_COMPUTING = {*_OPCODES, "fmuladd"} - {"fabs", "copysign"}
+_NOT_FOR_HALVES = ("is.fpclass", "frexp", "modf", "sincos", "vector.reduce.fadd", "vector.reduce.fmul")
+"""They have several results or roundings, or tell subnormals apart."""
+_OF_THE_FRAME = ("llvm.returnaddress", "llvm.frameaddress")
 _TRANSPARENT = "expect expect.with.probability annotation ptr.annotation launder.invariant.group strip.invariant.group"
 _HINTS = "assume donothing sideeffect experimental.noalias.scope.decl var.annotation invariant.start invariant.end"
 _HANDLERS: dict[str, Handler] = {

@@ -63,7 +63,10 @@ def canonical_text(source: Source, target: Target, verify: bool = True) -> str:
                 module.data_layout = target.data_layout
             printed = str(module)
     except RuntimeError as failure:
-        raise _located(str(failure).replace(f"@{_DISGUISE}", "@llvm."), source) from None
+        error = _located(str(failure).replace(f"@{_DISGUISE}", "@llvm."), source)
+        if error.message.startswith("unknown intrinsic"):
+            error.notes.append(f"the target is {target.name}; -mtriple or the module's triple chooses another")
+        raise error from None
     dropped = {line.rstrip() for line in stand_ins}
     lines = [line for line in printed.split("\n") if line not in dropped]
     return re.sub(rf"@{re.escape(_DISGUISE)}(?=[\w.]+\()", "@llvm.", "\n".join(lines))

@@ -9,6 +9,7 @@ from ..mir.memory import MemoryAccess, StackObject
 from ..mir.operands import Imm
 from ..mir.registers import Reg
 from ..mir.types import Type
+from .formats import is_half
 from .pointers import access_of, is_constant, is_dereferenceable
 from .state import Handler, Translation
 from .types import Refusal
@@ -115,18 +116,14 @@ def _atomic(t: Translation, instr: Instruction) -> None:
     opcode = t.target.opcodes.find(name)
     if opcode is None:
         raise Refusal(f"'atomicrmw {instr.words[0]}' is not supported")
+    if is_half(instr.type) and instr.words[0] != "xchg":
+        raise Refusal(f"'atomicrmw {instr.words[0]}' of half is not supported")
     access = access_of(t, instr, instr.operands[0], instr.operands[1].type.low, instr.alignment, True, True)
     t.b.insert(opcode, t.results(instr), t.inputs(instr.operands), 0, (access,))
 
 
 def _fence(t: Translation, instr: Instruction) -> None:
     t.b.insert(g.G_FENCE, [], [Imm(_FENCE_ORDERINGS[instr.words[-1]]), Imm(int('"singlethread"' not in instr.text))])
-
-
-def _next_argument(t: Translation, instr: Instruction) -> None:
-    if instr.type.is_aggregate:
-        raise Refusal("'va_arg' of an aggregate is not supported")
-    t.b.op(g.G_VAARG, t.result(instr), t.reg(instr.operands[0]), Imm(instr.type.alignment))
 
 
 HANDLERS: dict[str, Handler] = {
@@ -137,5 +134,4 @@ HANDLERS: dict[str, Handler] = {
     "atomicrmw": _atomic,
     "cmpxchg": _atomic,
     "fence": _fence,
-    "va_arg": _next_argument,
 }

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ..generic import opcodes as g
 from ..mir.opcode import Opcode
 from ..mir.operands import ShuffleMask
 from ..mir.registers import Reg
 from ..mir.types import scalar
+from .halves import through_floats
 from .instructions import BINARY
 from .state import Handler, Translation, flags_of
 from .values import Instruction, Value
@@ -17,6 +20,7 @@ _OPCODES: dict[str, Opcode] = {name: getattr(g, f"G_{name.upper()}") for name in
     "addrspacecast": g.G_ADDRSPACE_CAST,
     "bitcast": g.G_BITCAST,
 }
+_OF_FLOATS = "fadd fsub fmul fdiv frem fptrunc fpext fptoui fptosi uitofp sitofp".split()
 _LANE_INDEX_BITS = 32
 
 
@@ -126,8 +130,9 @@ def _shuffle(t: Translation, instr: Instruction) -> None:
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(_OPCODES, _plain),
     "bitcast": _bitcast,
+    **{name: partial(through_floats, _plain) for name in _OF_FLOATS},
     "icmp": _compare,
-    "fcmp": _compare,
+    "fcmp": partial(through_floats, _compare),
     "select": _select,
     "freeze": _freeze,
     "extractvalue": _extract_member,

@@ -22,6 +22,10 @@ def in_function(*lines, before=""):
     return "\n".join([before, "define void @f(i32 %a, ptr %p) {", *lines, "ret void", "}"])
 
 
+def mul_elem(factor, product, is_float):
+    return f"%b = call <16 x {product}> @aievec.mul_elem({f'<16 x {factor}> undef, ' * 2}i32 {is_float})"
+
+
 def test_text_and_bitcode_give_the_same_from_a_file_and_from_a_pipe(tmp_path):
     wanted = str(gisel.parse(SUM))
     assert "G_ADD" in wanted
@@ -60,6 +64,13 @@ def test_an_alias_of_a_function_is_read():
         (in_function("%b = addd i32 %a, 1"), 3, "expected instruction opcode"),
         (in_function("%b = call i32 @llvm.aie2p.clbb(i32 %a)"), 3, "did you mean 'llvm.aie2p.clb'"),
         (in_function("%b = call i32 @llvm.aie2p.clb(i32 %a, i32 %a)"), 3, "takes 1 argument, not 2"),
+        (in_function("%b = call ptr @llvm.returnaddress(i32 0)"), 3, "'llvm.returnaddress' is not supported"),
+        (in_function("%b = call ptr @llvm.frameaddress.p0(i32 0)"), 3, "'llvm.frameaddress.p0' is not supported"),
+        (in_function("%b = call i1 @llvm.is.fpclass(half 1.0, i32 3)"), 3, "of half is not supported"),
+        (in_function("%b = atomicrmw fadd ptr %p, half 1.0 monotonic"), 3, "of half is not supported"),
+        (in_function(mul_elem("half", "float", 1)), 3, "does not take half"),
+        (in_function(mul_elem("i32", "i32", 1)), 3, "is 1, but the call has integers"),
+        (in_function(mul_elem("float", "i64", 0)), 3, "is 0, but the call has floats"),
         (in_function("", 'call void asm "nop", ""()'), 4, "inline assembly is not supported"),
         (in_function("%v = load <vscale x 4 x i32>, ptr %p"), 3, "scalable vectors are not supported"),
         (in_function("store i32 1, ptr @t", before="@t = thread_local global i32 0"), 3, "thread-local"),
