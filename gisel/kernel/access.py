@@ -29,6 +29,8 @@ def _addresses(pointer: values.Value, index: object) -> list[tuple[Ir, int]]:
     assert isinstance(pointer.type, Pointer)
     if isinstance(pointer.type.pointee, Opaque):
         raise Error(f"{pointer.type} cannot be indexed, as its memory is not laid out as a value is")
+    if isinstance(index, slice):
+        raise Error(f"{pointer.type} cannot be sliced", notes=["p.view(ptr[T]) loads and stores vectors of type T"])
     start = moved(pointer, index).llvm
     return [
         (current().b.gep(start, [int32.llvm(offset)], source_etype=int8.llvm) if offset else start, alignment)
@@ -36,9 +38,9 @@ def _addresses(pointer: values.Value, index: object) -> list[tuple[Ir, int]]:
     ]
 
 
-def _vector_type(vector: values.Value) -> Numbers:
+def vector_type(vector: values.Value, complaint: str = "cannot be indexed") -> Numbers:
     if not isinstance(vector.type, Numbers) or not vector.type.lanes:
-        raise Error(f"{vector.type} cannot be indexed")
+        raise Error(f"{vector.type} {complaint}")
     return vector.type
 
 
@@ -50,19 +52,34 @@ def _lane(type: Numbers, index: object) -> Ir:
     return int32(conversions.integer(index, "a lane's number")).llvm
 
 
+def _sliced(type: Numbers, index: slice) -> range:
+    lanes = range(type.lanes)[index]
+    if len(lanes) < 2:
+        raise Error(f"a slice of {type} must have at least two lanes")
+    return lanes
+
+
+def _with_slice(whole: values.Value, type: Numbers, lanes: range, value: object) -> Ir:
+    part_type = type.vector(len(lanes))
+    if isinstance(value, values.Value) and value.type == type.element:
+        value = part_type(value)
+    part = conversions.expect(value, part_type, f"this slice of {type}").llvm
+    places = [lanes.index(lane) if lane in lanes else 0 for lane in range(type.lanes)]
+    spread = conversions.shuffled(part, ir.Constant(part_type.llvm, ir.Undefined), places)
+    return conversions.shuffled(whole.llvm, spread, [lane + type.lanes * (lane in lanes) for lane in range(type.lanes)])
+
+
 def read(whole: values.Value, index: object) -> values.Value:
     b = current().b
     if isinstance(whole.type, Pointer):
         pointee = whole.type.pointee
         pairs = zip(_addresses(whole, index), pointee.leaves, strict=True)
         return values.Value(pointee, *(b.load(address, align=align, typ=leaf) for (address, align), leaf in pairs))
-    type = _vector_type(whole)
+    type = vector_type(whole)
     element = type.element
     if not isinstance(index, slice):
         return values.Value(element, b.extract_element(whole.llvm, _lane(type, index)))
-    lanes = range(type.lanes)[index]
-    if len(lanes) < 2:
-        raise Error(f"a slice of {type} must have at least two lanes")
+    lanes = _sliced(type, index)
     blank = ir.Constant(type.llvm, ir.Undefined)
     return values.Value(type.vector(len(lanes)), conversions.shuffled(whole.llvm, blank, lanes))
 
@@ -75,6 +92,10 @@ def write(whole: values.Value, index: object, value: object) -> None:
         for (address, alignment), part in zip(addresses, stored.parts, strict=True):
             b.store(part, address, alignment)
         return
-    type = _vector_type(whole)
-    lane = conversions.expect(value, type.element, f"a lane of {type}")
+    type = vector_type(whole)
+    element = type.element
+    if isinstance(index, slice):
+        whole.assign(values.Value(type, _with_slice(whole, type, _sliced(type, index), value)))
+        return
+    lane = conversions.expect(value, element, f"a lane of {type}")
     whole.assign(values.Value(type, b.insert_element(whole.llvm, lane.llvm, _lane(type, index))))

@@ -7,7 +7,7 @@ from numbers import Integral
 from ..errors import Error
 from . import access, conversions, values
 from .emitter import Ir, current
-from .types import FLOAT, SIGNED, UNSIGNED, Numbers, Pointer, Type, bool_
+from .types import FLOAT, SIGNED, UNSIGNED, Numbers, Pointer, Type, bool_, float32
 
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _BITWISE = {"&": "and_", "|": "or_", "^": "xor"}
@@ -59,6 +59,10 @@ def _is_integer_scalar(value: object) -> bool:
     return isinstance(type, Numbers) and not type.lanes and type.kind != FLOAT
 
 
+def _is_float(value: object) -> bool:
+    return conversions.usual_type(value) == float32
+
+
 def _truths(type: Numbers) -> Numbers:
     return bool_.vector(type.lanes) if type.lanes else bool_
 
@@ -72,7 +76,7 @@ def _numbers(type: Type, symbol: str) -> Numbers:
 def _matched(lhs: object, rhs: object, what: str) -> tuple[values.Value, values.Value]:
     types = [each.type for each in (lhs, rhs) if isinstance(each, values.Value)]
     vectors = [each for each in types if isinstance(each, Numbers) and each.lanes]
-    type = next(iter(vectors + types), None) or conversions.usual_type(rhs if isinstance(rhs, float) else lhs)
+    type = next(iter(vectors + types), None) or conversions.usual_type(rhs if _is_float(rhs) else lhs)
     if type is None or any(each != type and not (vectors and each == vectors[0].element) for each in types):
         raise Error(
             f"{what} needs values of one type, not {conversions.described(lhs)} and {conversions.described(rhs)}",
@@ -117,7 +121,12 @@ def select(condition: object, if_true: object, if_false: object) -> values.Value
     first, second = _matched(if_true, if_false, "select()")
     if not isinstance(condition, values.Value):
         return values.Value(first.type, *(first if condition else second).parts)
+    if isinstance(condition.type, Numbers) and condition.type.lanes and isinstance(first.type, Numbers):
+        spread = first.type if first.type.lanes else first.type.vector(condition.type.lanes)
+        first, second = spread(first), spread(second)
     is_mask = isinstance(first.type, Numbers) and not first.type.is_packed and condition.type == _truths(first.type)
+    if not is_mask and isinstance(condition.type, Numbers) and condition.type.lanes:
+        raise Error(f"{condition.type} cannot choose between lanes of {first.type}")
     chooser = condition.llvm if is_mask else truth(condition)
     pairs = zip(first.parts, second.parts, strict=True)
     return values.Value(first.type, *(current().b.select(chooser, *pair) for pair in pairs))

@@ -21,7 +21,8 @@ _FLOATS = (float, np.floating, ml_dtypes.bfloat16)
 def described(value: object) -> str:
     if isinstance(value, values.Value):
         return value.type.name
-    return f"the type {value}" if isinstance(value, Type) else f"Python's {type(value).__name__}"
+    owner = "NumPy" if isinstance(value, (np.ndarray, np.generic)) else "Python"
+    return f"the type {value}" if isinstance(value, Type) else f"{owner}'s {type(value).__name__}"
 
 
 def usual_type(value: object) -> Type | None:

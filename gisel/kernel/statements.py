@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..errors import Error
-from .arithmetic import truth
+from .arithmetic import select, truth
 from .conversions import expect, integer
 from .emitter import current
 from .flow import Bindings, Join, LoopHead, copied
@@ -23,6 +23,10 @@ _UPDATES: dict[type, Callable[[Any, Any], object]] = {
     **{ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod, ast.Pow: operator.pow, ast.MatMult: operator.matmul},
     **{ast.BitAnd: operator.and_, ast.BitOr: operator.or_, ast.BitXor: operator.xor},
     **{ast.LShift: operator.lshift, ast.RShift: operator.rshift},
+}
+_COMPARISONS: dict[type, Callable[[Any, Any], object]] = {
+    **{ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge},
+    **{ast.Eq: operator.eq, ast.NotEq: operator.ne},
 }
 
 
@@ -88,8 +92,24 @@ class Body:
                 self._test(each, *((rest, no) if isinstance(node.op, ast.And) else (yes, rest)))
                 self._resume(rest.enter())
             self._test(node.values[-1], yes, no)
+        elif isinstance(node, ast.Compare) and len(node.ops) > 1 and self._is_reached:
+            self._test_chain(node, yes, no)
         elif self._is_reached:
             self._branch(self._evaluate(node), yes, no)
+
+    def _test_chain(self, node: ast.Compare, yes: Join, no: Join) -> None:
+        """As in Python, each side of `a < b < c` is evaluated once, and `c` only if `a < b`."""
+        left = self._evaluate(node.left)
+        for operation, side in zip(node.ops, node.comparators, strict=True):
+            if operation.__class__ not in _COMPARISONS:
+                raise Error("a chain of comparisons cannot have 'is' or 'in'")
+            right, rest = self._evaluate(side), Join("test")
+            self._branch(_COMPARISONS[operation.__class__](left, right), rest, no)
+            self._resume(rest.enter())
+            if not self._is_reached:
+                break
+            left = right
+        self._go_to(yes)
 
     def _branch(self, condition: object, yes: Join, no: Join) -> None:
         if not isinstance(condition, Value):
@@ -222,10 +242,14 @@ class Body:
         if not isinstance(step, int) or not step:
             raise Error("the step of range() must be a Python integer other than 0")
         counter, limit = (Variable.holding(_bound(each), name) for each in (first, stop))
+        may_wrap = abs(step) > 1 and not (isinstance(stop, int) and abs(stop + step) < 2**31)
 
         def start() -> None:
             self._scope[name] = Variable.holding(counter, name)
-            counter.assign(counter + step)
+            following = counter + step
+            if may_wrap:
+                following = select(following < counter if step > 0 else following > counter, limit, following)
+            counter.assign(following)
 
         self._loop(node, lambda yes, no: self._branch(counter < limit if step > 0 else counter > limit, yes, no), start)
 

@@ -44,7 +44,10 @@ class Value:
         return conversions.view(self, type)
 
     def assign(self, value: object) -> None:
-        raise Error(f"this {self.type} is changed in place, so it must be a variable; give it a name first")
+        raise Error(
+            f"this {self.type} is changed in place, so it must be a variable; give it a name first",
+            notes=["a name holds a copy, so what was loaded must be stored again"],
+        )
 
     def _part(self, type: Type, held: Sequence[Ir]) -> Value:
         return Value(type, *held)
@@ -72,11 +75,17 @@ class Value:
     def __bool__(self) -> NoReturn:
         raise Error(
             f"this {self.type} is not known until the kernel runs",
-            notes=["test it in the kernel's own 'if' or 'while', or use '&', '|', '~' and select()"],
+            notes=["test it in an 'if' or 'while' statement of the kernel, or use '&', '|', '~' and select()"],
         )
 
     def __index__(self) -> NoReturn:
-        raise Error(f"a Python number is needed here, but this {self.type} is not known until the kernel runs")
+        raise Error(
+            f"a Python number is needed here, but this {self.type} is not known until the kernel runs",
+            notes=["a loop over unrolled(n) counts in Python's numbers; int32(x) and float32(x) convert a value"],
+        )
+
+    def __len__(self) -> int:
+        return access.vector_type(self, "has no length").lanes
 
     __add__, __radd__ = _both_ways("+")
     __sub__, __rsub__ = _both_ways("-")
@@ -89,8 +98,13 @@ class Value:
     __xor__, __rxor__ = _both_ways("^")
     __lshift__, __rlshift__ = _both_ways("<<")
     __rshift__, __rrshift__ = _both_ways(">>")
+    __pow__, __rpow__ = _both_ways("**")
+    __matmul__, __rmatmul__ = _both_ways("@")
     __lt__, __le__, __gt__, __ge__ = _operator("<"), _operator("<="), _operator(">"), _operator(">=")
     __eq__, __ne__ = _operator("=="), _operator("!=")  # type: ignore[assignment]
+
+    def __pos__(self) -> Value:
+        return Value(self.type, *self.parts)
 
     def __neg__(self) -> Value:
         return arithmetic.negated(self)

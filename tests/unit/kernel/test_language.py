@@ -69,8 +69,32 @@ def leaving_an_unrolled_loop(x: ptr[int32], n: int32) -> int32:
     return found
 
 
+def chained_comparisons(x: ptr[int32], n: int32) -> int32:
+    for i in range(16):
+        if 0 <= i < n <= 6 or not -20 < x[i] < 20:
+            x[i] = +n
+    return 0
+
+
+def steps_past_the_ends_of_int32(x: ptr[int32], n: int32) -> int32:
+    count = 0
+    for i in range(n, 2**31 - 1, 2**30):
+        x[count] = i
+        count += 1
+    for i in range(-n, n - 2**30 - 2**30, -(2**30) - 7):
+        x[count] = i
+        count += 1
+    return count
+
+
 @pytest.mark.parametrize("core", CORES)
-@pytest.mark.parametrize("function", [swapping, searching, collatz, containers, leaving_an_unrolled_loop])
+@pytest.mark.parametrize(
+    "function",
+    [
+        *(swapping, searching, collatz, containers, leaving_an_unrolled_loop),
+        *(chained_comparisons, steps_past_the_ends_of_int32),
+    ],
+)
 def test_control_flow_is_pythons(function, core):
     kernel = aie.Kernel(function, core)
     for n in (0, 1, 6, 13):
@@ -114,6 +138,22 @@ def test_vector_arithmetic(name, dtype, core):
     expected = np.where(x[0] < x[1], x[0] * 5 + 3, (x[1] >> 2) ^ ~x[0])
     expected[1] = expected[-1]
     np.testing.assert_array_equal(aie.Kernel(blend, core)(x, 5), expected - np.arange(vector.lanes, dtype=dtype))
+
+
+@pytest.mark.parametrize("core", CORES)
+def test_assigning_slices_and_choosing_between_scalars(core):
+    def rearrange(v: v16int32, k: int32) -> v16int32:
+        v[:8] = v[8:] + len(v)
+        v[15:8:-2] = v[:4]
+        v[4:7] = k
+        return v + select(v > 25, k, 0)
+
+    expected = np.arange(16, dtype=np.int32)
+    found = aie.Kernel(rearrange, core)(expected, 100)
+    expected[:8] = expected[8:] + 16
+    expected[15:8:-2] = expected[:4]
+    expected[4:7] = 100
+    np.testing.assert_array_equal(found, expected + np.where(expected > 25, 100, 0))
 
 
 @pytest.mark.parametrize("core", CORES)
