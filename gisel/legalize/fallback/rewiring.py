@@ -32,7 +32,11 @@ def define(rules: Fallback) -> None:
 def needs_register(table: Fallback, value: Reg) -> bool:
     if table.holds(value.type):
         return is_used(value)
-    return any(not (carries_bits(user) or user.opcode.has(META)) for user in value.users)
+    return bool(_consumers(value))
+
+
+def _consumers(value: Reg) -> list[Instr]:
+    return [user for user in value.users if not (carries_bits(user) or user.opcode.has(META))]
 
 
 def rewire(b: Rewriter, instr: Instr) -> None:
@@ -72,22 +76,25 @@ class _Wiring:
                 value = self._assembled(type, layout + padding)
                 instr.set_reg(index, b.new(result.type))
                 b.memo.pop(result, None)
-                self._hand_over(result, value)
+                self._hand_over(result, value, instr.reg(index))
 
     def _type_for(self, result: Reg) -> Type:
         """A copy to a physical register or an implicit operand does not mind the type, and can take whole words."""
         type = result.type
         if self.table.holds(type) or (type.is_scalar and type.bits <= self.word.bits):
             return type
-        if not all(_takes_any_type(user, result) for user in result.users):
+        if not all(_takes_any_type(user, result) for user in _consumers(result)):
             return type
         return self._in_words(max(next_pow2(type.bits), self.word.bits))
 
-    def _hand_over(self, result: Reg, value: Reg) -> None:
+    def _hand_over(self, result: Reg, value: Reg, renamed: Reg) -> None:
+        """What only leads the bits on keeps their type, and is rewired in its turn."""
         if value.type is result.type:
             self.b.replace(result, value)
-        else:
-            result.replace_uses_with(value)
+            return
+        for user in _consumers(result):
+            user.replace_reads(result, value)
+        result.replace_uses_with(renamed)
 
     def _in_words(self, bits: int) -> Type:
         """The type in which the target is likeliest to split and join that many bits."""

@@ -171,6 +171,14 @@ body: |
     assert_equal(verdict_on(text))
 
 
+def test_an_odd_vector_that_is_both_returned_and_read_stays_off_the_stack():
+    lines = ["%p:_(p0) = COPY $p0", "%x:_(<15 x s32>) = G_LOAD %p :: (load (<15 x s32>), align 64)"]
+    lines += ["%y:_(<15 x s32>) = G_ADD %x, %x", "%z:_(<15 x s32>) = G_SUB %y, %x"]
+    text = function_of([*lines, "PseudoRET implicit $lr, implicit %y, implicit %z"])
+    assert_equal(verdict_on(text))
+    assert not any(name.startswith(("ST", "VST")) for name in selected(text))
+
+
 def test_a_block_that_nothing_reaches_keeps_no_value_alive():
     lines = ["%p:_(p0) = COPY $p0", "%x:_(<3 x s8>) = G_LOAD %p :: (load (<3 x s8>))", "G_BR %bb.2"]
     lines += ["bb.1:", "%y:_(<3 x s8>) = G_ADD %x, %x", "G_STORE %y, %p :: (store (<3 x s8>))"]
