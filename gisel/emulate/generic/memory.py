@@ -87,7 +87,8 @@ def store(x: Step, value: Value, address: Value) -> None:
     # A pointer fills its whole slot, and so does an integer of its width. In an aligned slot the rest is zero.
     unit = 32 if size == x.machine.semantics.target.pointer_bits else 8
     if unit == 32 and x.instr.memory and x.instr.memory[0].alignment >= 4:
-        narrowed = narrowed.as_scalar().extended(unit)
+        is_undefined = narrowed.as_scalar().undefined_bits == (1 << size) - 1
+        narrowed = narrowed.as_scalar().extended(unit).undefined_where(is_undefined)
     x.store(address, narrowed.resized(-(-size // unit) * unit))
 
 

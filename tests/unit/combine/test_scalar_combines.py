@@ -153,3 +153,10 @@ def test_values_survive(core, write, seed):
     text = function("\n".join([*body.lines, f"PseudoRET implicit $lr{returned}"]), header=STACK)
     [verdict] = gisel.parse(text, core).check(samples=64)
     assert verdict.verdict == "equal", f"{verdict}\n{text}"
+
+
+def test_a_store_of_an_undefined_pointer_leaves_its_whole_slot_free():
+    lines = "%p:_(p0) = COPY $p0\n%any:_(p0) = G_IMPLICIT_DEF\nG_STORE %any, %p :: (store (p0), align 4)"
+    program = gisel.parse(function(f"{lines}\nPseudoRET implicit $lr, implicit %p"))
+    assert [each.verdict for each in program.check("aie-prelegalizer-combiner")] == ["equal"]
+    assert "G_STORE" not in str(program.run("aie-prelegalizer-combiner"))
