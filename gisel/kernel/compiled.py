@@ -44,13 +44,16 @@ class Kernel:
 
     def compile(self, after: str = "", *, opt_level: int = 2) -> Program:
         """The code after that pass, or after the target's whole pipeline."""
+        if opt_level not in range(4):
+            raise Error(f"opt_level must be 0, 1, 2 or 3, not {opt_level!r}")
         passes = standard_passes(Context(self._target, opt_level), stop_after=after)
         program = parse(self.ir, self.target, name=f"<IR of {self.name}>")
         return program.run(*(each.name for each in passes), opt_level=opt_level)
 
-    def run(self, *arguments: object, after: str = "", opt_level: int = 2) -> Outcome:
+    def run(self, *arguments: object, after: str = "", opt_level: int = 2, **named: object) -> Outcome:
         """Runs that code in the emulator. The arrays stay as they are."""
-        passed = [passing.checked(value, self._parameters[name], name) for name, value in self._bind(arguments).items()]
+        given = self._bind(arguments, named)
+        passed = [passing.checked(value, self._parameters[name], name) for name, value in given.items()]
         if (after, opt_level) not in self._programs:
             self._programs[after, opt_level] = self.compile(after, opt_level=opt_level)
         return self._programs[after, opt_level].call(self.name, *passed)
@@ -72,9 +75,9 @@ class Kernel:
         parameters = ", ".join(f"{name}: {type}" for name, type in self._parameters.items())
         return f"<{self.target} kernel {self.name}({parameters}) -> {self._result}>"
 
-    def _bind(self, arguments: tuple[object, ...], named: dict[str, object] | None = None) -> dict[str, object]:
+    def _bind(self, arguments: tuple[object, ...], named: dict[str, object]) -> dict[str, object]:
         try:
-            bound = self._signature.bind(*arguments, **named or {})
+            bound = self._signature.bind(*arguments, **named)
         except TypeError as failure:
             raise Error(f"cannot call {self!r}: {failure}") from None
         bound.apply_defaults()

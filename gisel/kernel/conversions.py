@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from numbers import Integral
 
 import ml_dtypes
@@ -55,10 +56,12 @@ def integer(value: object, what: str) -> values.Value:
 def lane_of(type: Numbers, number: object) -> float:
     """A float is rounded, but an integer must fit."""
     if type.kind == FLOAT and isinstance(number, (Integral, *_FLOATS)):
-        with np.errstate(over="ignore"):
+        with np.errstate(over="ignore"), suppress(OverflowError):
             return float(np.array(float(number), type.dtype))
     least = -(1 << type.lane_bits - 1) if type.kind == SIGNED else 0
-    if isinstance(number, (Integral, *_TRUTHS)) and least <= int(number) < least + (1 << type.lane_bits):
+    if not isinstance(number, (Integral, *_TRUTHS)):
+        raise Error(f"{number!r} is not {'a number' if type.kind == FLOAT else 'an integer'}")
+    if least <= int(number) < least + (1 << type.lane_bits):
         return int(number)
     raise Error(f"{number!r} does not fit {'a lane of ' if type.lanes else ''}{type}")
 

@@ -23,6 +23,7 @@ MISTAKES = {
     "x = p[0] << 32": "v16int32 cannot be shifted by 32",
     "x = n % 0": "division by zero",
     "if n: globals()['x'] = n": "a kernel assigns only to its names",
+    "x = float32(10**400)": "does not fit float32",
     "x = n ** 2": "int32 has no '**'",
     "x = len(n)": "int32 has no length",
     "x = p[0:2]": "ptr[v16int32] cannot be sliced",
@@ -116,9 +117,12 @@ def test_wrong_arguments():
         ((good.astype(int), good, 1), "'source' is ptr.int16., so it needs an array of int16, not one of int64"),
         (([1], good, 1), "not Python's list"),
         ((good, good.copy(), -1), "'n' must be uint8"),
+        ((good, good.copy(), 2.0), "'n' must be uint8: 2.0 is not an integer"),
         ((good, good[1:], 2), "'out', which overlaps 'source'"),
         ((good, np.frombuffer(bytes(8), np.int16), 2), "'out', which is read-only"),
     ]:
         with pytest.raises(gisel.Error, match=error):
             copy(*arguments)
+    with pytest.raises(gisel.Error, match="opt_level must be"):
+        copy.run(good, good, n=1, opt_level="2")
     assert good.tolist() == [0, 1, 2, 3]
