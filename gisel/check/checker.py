@@ -9,6 +9,7 @@ from ..describe.target import Target
 from ..emulate.meanings import Unsupported
 from ..errors import Error
 from ..mir.function import Function
+from ..mir.write import print_function
 from ..pipeline import Pipeline
 from ..verify import verify
 from .blame import blame
@@ -21,7 +22,7 @@ Finder = Callable[[str], Function | None]
 
 def check_passes(name: str, find: Finder, pipeline: Pipeline, sampling: Sampling) -> Verdict:
     """Each pass's output is compared with the function as it was read, so the first that differs is the culprit."""
-    target, running = pipeline.context.target, ""
+    target, running, judged = pipeline.context.target, "", ""
 
     def before(position: int) -> Function:
         function = _found(find, name)
@@ -39,6 +40,9 @@ def check_passes(name: str, find: Finder, pipeline: Pipeline, sampling: Sampling
             pipeline.run_pass(step, function)
             if "failedISel" in function.properties:
                 return Verdict(name, FAILS, after_pass=running, reason="the function is marked failedISel")
+            # Most passes of a whole pipeline leave a given function alone, and a run costs far more than its text.
+            if len(pipeline.passes) > 1 and judged == (judged := print_function(function, True)):
+                continue
             verdict = trial.judge(function)
             if verdict.verdict == DIFFERS:
                 verdict.after_pass = running

@@ -41,8 +41,9 @@ class Passing:
                 if argument.size:
                     machine.memory.store(rows, np.array([[address]]), _bytes_of(argument))
                 argument = address
+            value = _value_of(argument, port) if port.members else constant(0, WORD)
             for offset, passed in port.members:
-                self._send(passed, _value_of(argument, port).slice(offset, passed.reg.type.bits))
+                self._send(passed, value.slice(offset, passed.reg.type.bits))
         self._result_at = self._allocate(interface.result_type.size if interface.result_type else 0)
         if (hidden := interface.result_address) is not None:
             self._send(hidden, constant(self._result_at, hidden.reg.type.bits))

@@ -24,22 +24,16 @@ def passed(members: list[Reg], type: IRType, attributes: Attributes) -> conventi
         extension=extension,
         inreg="inreg" in attributes,
         struct=type.name if type.kind == "struct" else "",
-        floats={reg for index, reg in enumerate(members) if leaf(type, index).kind == "float"},
+        floats={reg for reg, leaf in zip(members, _leaf_types(type), strict=True) if leaf.kind == "float"},
     )
 
 
-def leaf(type: IRType, position: int) -> IRType:
-    """The type of a value's nth register."""
-    while type.is_aggregate:
-        for member in type.members:
-            if position < member.leaf_count:
-                break
-            position -= member.leaf_count
-        else:
-            member = type.element
-            position %= member.leaf_count
-        type = member
-    return type
+def _leaf_types(type: IRType) -> list[IRType]:
+    if not type.is_aggregate or not type.leaf_count:
+        return [type] * type.leaf_count
+    if type.kind == "array":
+        return _leaf_types(type.element) * type.count
+    return [leaf for member in type.members for leaf in _leaf_types(member)]
 
 
 def stand_in(type: IRType, attributes: Attributes) -> convention.Value:
