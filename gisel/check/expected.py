@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import dropwhile, product
 from math import prod
 
 from ..describe.target import Target
@@ -19,6 +19,7 @@ MAX_READINGS = 64
 _VARIABLE = re.compile(r"\[\[(\w+)(:(?:[^\]\[]|\[[^\]]*\])*)?\]\]")
 _WORD_WITH_REGEX = re.compile(r"[\w.]*(?:\{\{.*?\}\}[\w.]*)+")
 _BLOCK_HEADER = re.compile(r"bb\.\d+\b.*:$")
+_TABLE = re.compile(r"(fixedStack|stack|frameInfo|jumpTable|body):")
 _PROPERTIES = re.compile(
     r"^(legalized|regBankSelected|selected|isSSA|noPhis|noVRegs|tracksRegLiveness):.*\n", re.MULTILINE
 )
@@ -38,6 +39,8 @@ def checks_by_function(source: Source, run: RunLine) -> dict[str, list[Check]]:
 def readings(original: Function, target: Target, lines: Sequence[Check], run: RunLine) -> list[Function]:
     """CHECK lines name a value that is used before its definition by a bare number, so there may be several."""
     source = original.module.source
+    if lines and _TABLE.match(lines[0].pattern):
+        lines = list(dropwhile(lambda check: not _BLOCK_HEADER.match(check.pattern), lines))
     _require_whole(lines, source)
     names = dict(run.definitions)
     body = [_spelled(check, names, target) for check in lines]

@@ -15,6 +15,7 @@ from ..emulate.program import Linker, Program
 from ..emulate.text import value_text
 from ..mir.block import Block
 from ..mir.function import Function
+from ..mir.opcode import CALLS, RETURNS
 from .comparison import Comparison
 from .profile import profile_of
 from .samples import RandomWorld
@@ -67,6 +68,8 @@ class Trial:
 
     def judge(self, rewritten: Function) -> Verdict:
         program = Program(rewritten, self._linker)
+        if any(instr.opcode.has(CALLS) and instr.opcode.has(RETURNS) for instr in rewritten.instructions()):
+            program.results = self._source.results
         verdict = Verdict(self._source.function.name, VACUOUS)
         reached: set[Block] = set()
         caveats: dict[str, None] = {}

@@ -98,7 +98,7 @@ def expected_jobs(source: Source, only_triple: str = "") -> Iterator[tuple[str, 
     if not runs:
         raise Error(f"no RUN line pipes llc into FileCheck for {' or '.join(filter(None, wanted))}", source)
     for run in runs:
-        opened = Input(source, run.triple)
+        opened = Input(source, run.triple, opt_level=0 if "-O0" in run.flags else 2)
         checks = expected.checks_by_function(source, run)
         label = f"{opened.target.name} (line {run.line})" if len(runs) > 1 else ""
         for name in opened.function_names:

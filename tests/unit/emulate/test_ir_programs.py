@@ -299,3 +299,21 @@ def test_check_does_not_take_a_variable_to_keep_its_initial_value(tmp_path, caps
     module = "@v = global i32 0\ndefine i32 @f(i32 %a) {\n%v = load i32, ptr @v\n%r = add i32 %a, %v\nret i32 %r\n}"
     assert verdict_on(tmp_path, capsys, module, "G_ADD", "G_SUB") == "differs"
     assert verdict_on(tmp_path, capsys, module.replace("global", "constant"), "G_ADD", "G_SUB") == "equal"
+
+
+@pytest.mark.parametrize(("argument", "verdict"), [("$r1", "equal"), ("$r2", "differs")])
+def test_check_lines_of_an_ir_test_may_list_the_frame_and_end_in_a_tail_call(tmp_path, capsys, argument, verdict):
+    (path := tmp_path / "test.ll").write_text(f"""; RUN: llc -mtriple=aie2p -O0 %s -o - | FileCheck %s
+        declare i32 @g(i32)
+        define i32 @f(i32 %a, i32 %b) {{
+          ; CHECK-LABEL: name: f
+          ; CHECK: fixedStack:
+          ; CHECK-NEXT: bb.1:
+          ; CHECK-NEXT: liveins: $r1, $r2
+          ; CHECK-NEXT: $r1 = COPY {argument}
+          ; CHECK-NEXT: PseudoJ_TCO_jump_imm @g, csr_aie2p, implicit $r1
+          %r = call i32 @g(i32 %a)
+          ret i32 %r
+        }}""")
+    main(["check", "--expected", "--samples=16", str(path)])
+    assert capsys.readouterr().out.split()[1] == verdict
