@@ -11,6 +11,7 @@ import attrs
 from ..calls.assignment import Assignment, Passed, registers_of
 from ..calls.convention import CannotPass
 from ..describe.target import Target
+from ..errors import Error
 from ..generic.opcodes import G_ZEXT
 from ..mir.data import Global
 from ..mir.function import Function, Module
@@ -86,7 +87,10 @@ def _read(module: Module, target: Target) -> tuple[IRModule, dict[str, Global]]:
 def _declared(function: Function, target: Target) -> Interface | None:
     from ..translate.prototypes import Prototype, stand_in
 
-    definition = _read(function.module, target)[0].definition(function.name)
+    try:
+        definition = _read(function.module, target)[0].definition(function.name)
+    except Error:
+        return None
     if definition is None or definition.kind != "define":
         return None
     values = [stand_in(value.type, attributes) for value, attributes in definition.parameters]

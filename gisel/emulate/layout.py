@@ -28,10 +28,12 @@ def aligned(address: int, alignment: int) -> int:
 class Layout:
     """Gives out addresses on first use. Both sides of a comparison share one, so their addresses agree.
 
-    `image` has the initial bytes of globals and jump tables, by address.
+    `image` has the initial bytes of globals and jump tables, by address. Where the module `is_whole_program`, a weak
+    symbol that it only declares is null.
     """
 
-    def __init__(self, data: dict[str, Global]) -> None:
+    def __init__(self, data: dict[str, Global], is_whole_program: bool) -> None:
+        self._is_whole_program = is_whole_program
         self.image: dict[int, bytes] = {}
         self.names: dict[int, str] = {}
         self._data = data
@@ -58,6 +60,8 @@ class Layout:
                 break
             _, name, addend = known.addresses[0]
             offset, known = offset + addend, self._data.get(name)
+        if known is not None and known.linkage == "extern_weak" and self._is_whole_program:
+            return offset
         if name not in self._addresses:
             zone = CONSTANTS if known is not None and known.is_constant else GLOBALS
             size, alignment = (known.size, known.alignment) if known is not None else (0, _LINE)

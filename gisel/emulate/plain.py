@@ -88,7 +88,9 @@ class Runner:
                 names = f" ({', '.join(wanted)})" if wanted else ""
                 raise self.function.error(f"'{name}' takes {len(wanted)} arguments{names}, not {len(arguments)}")
         try:
-            program = Program(self.function, Linker(self.function.module, self.target, self.find))
+            program = Program(
+                self.function, Linker(self.function.module, self.target, self.find, is_whole_program=True)
+            )
             batches = (samples[start : start + _BATCH] for start in range(0, len(samples), _BATCH))
             return [outcome for batch in batches for outcome in self._run_batch(program, interface, batch)]
         except Unsupported as unsupported:

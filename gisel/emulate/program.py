@@ -92,10 +92,12 @@ class Run:
 class Linker:
     """Prepares functions on first use. `find` gives the module's function of a name, if it has one."""
 
-    def __init__(self, module: Module, target: Target, find: Callable[[str], Function | None]) -> None:
+    def __init__(
+        self, module: Module, target: Target, find: Callable[[str], Function | None], is_whole_program: bool = False
+    ) -> None:
         self.semantics = semantics_of(target)
         self.globals = globals_of(module, target)
-        self.layout = Layout(self.globals)
+        self.layout = Layout(self.globals, is_whole_program)
         self.units = cache(target.registers.units)
         self._find = find
         self._programs: dict[str, Program | None] = {}

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 import attrs
@@ -25,6 +26,12 @@ _LIBM = {
     **{name: f"INTRINSIC_{name.upper()}" for name in ("trunc", "round", "roundeven")},
     **{"fmod": "FREM", "fmin": "FMINNUM", "fmax": "FMAXNUM", "fminimum": "FMINIMUM", "fmaximum": "FMAXIMUM"},
     **{"fminimum_num": "FMINIMUMNUM", "fmaximum_num": "FMAXIMUMNUM"},
+}
+# These have no generic opcode.
+_PLAIN_LIBM: dict[str, Callable[..., Array]] = {
+    **{"log1p": np.log1p, "expm1": np.expm1, "cbrt": np.cbrt, "hypot": np.hypot},
+    **{"asinh": np.arcsinh, "acosh": np.arccosh, "atanh": np.arctanh},
+    **{"erf": np.vectorize(math.erf, [float]), "erfc": np.vectorize(math.erfc, [float])},
 }
 
 
@@ -171,6 +178,8 @@ def _libm(suffix: str, width: int) -> Iterator[Routine]:
     for name, opcode in _LIBM.items():
         is_unary = opcode in floats.UNARY
         yield Routine(name + suffix, (width,) * (2 - is_unary), (floats.UNARY if is_unary else floats.BINARY)[opcode])
+    for name, operation in _PLAIN_LIBM.items():
+        yield Routine(name + suffix, (width,) * (1 + (name == "hypot")), floats.computing(operation))
     yield Routine(f"fma{suffix}", (width,) * 3, floats.fused_multiply_add)
     yield Routine(f"ldexp{suffix}", (width, 32), floats.scale)
     yield Routine(f"fabs{suffix}", (width,), floats.magnitude)

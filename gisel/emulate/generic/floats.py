@@ -63,7 +63,7 @@ def as_float(x: Step, floats: Array, bits: int, *inputs: Value) -> Value:
     return encoded(x, floats, x.float_format(bits)).depending_on(*inputs)
 
 
-def _computing(operation: Callable[..., Array]) -> FloatOperation:
+def computing(operation: Callable[..., Array]) -> FloatOperation:
     return lambda x, *inputs: as_float(x, operation(*(floats_in(x, a) for a in inputs)), inputs[0].lane_bits, *inputs)
 
 
@@ -92,10 +92,8 @@ _UNARY: dict[str, Callable[[Array], Array]] = {
     **{f"FA{name.upper()}": getattr(np, f"arc{name}") for name in ("sin", "cos", "tan")},
 }
 _BINARY = {"FADD": np.add, "FSUB": np.subtract, "FMUL": np.multiply, "FDIV": np.divide, "FREM": np.fmod}
-UNARY = {name: _computing(operation) for name, operation in _UNARY.items()}
-BINARY = {
-    name: _computing(operation) for name, operation in {**_BINARY, "FPOW": np.power, "FATAN2": np.arctan2}.items()
-}
+UNARY = {name: computing(operation) for name, operation in _UNARY.items()}
+BINARY = {name: computing(operation) for name, operation in {**_BINARY, "FPOW": np.power, "FATAN2": np.arctan2}.items()}
 for _end, _pick in (("MIN", np.minimum), ("MAX", np.maximum)):
     BINARY[f"F{_end}NUM"] = _extreme(_pick, ignores_nan=True, orders_zeros=False)
     BINARY[f"F{_end}NUM_IEEE"] = BINARY[f"F{_end}IMUMNUM"] = _extreme(_pick, ignores_nan=True, orders_zeros=True)

@@ -153,6 +153,17 @@ PROGRAMS = {
         (),
         2 * ord("c"),
     ),
+    "an absent weak symbol is null": (
+        "declare extern_weak void @g()\ndefine ptr @f() {\nret ptr @g\n}",
+        (),
+        0,
+    ),
+    "a function of libm without an opcode": (
+        "declare float @hypotf(float, float)\n"
+        "define float @f(float %x) {\n%r = call float @hypotf(float %x, float 4.0)\nret float %r\n}",
+        (3.0,),
+        0x40A00000,
+    ),
     "constructors run by priority": (
         """@v = global i32 1
         @llvm.global_ctors = appending global [2 x { i32, ptr, ptr }] [
