@@ -67,6 +67,7 @@ class Aims:
             calls = [
                 Query(opcode, [type], callee=f"llvm.loop.decrement{how}") for type, how in ((S1, ""), (S32, ".reg"))
             ]
+            calls.insert(0, Query(opcode, [self._pointer], callee="llvm.va_copy"))
             return {self._decisions.decide(query).rule: [query] for query in calls}
         chain = self._legality.chain(opcode)
         palette = Palette(Random(opcode.name), self._pointer, self._habits.vector_bits, self._types)

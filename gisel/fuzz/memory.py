@@ -106,6 +106,9 @@ def _variable_arguments(d: Draft, query: Query) -> None:
     d.is_variadic = True
     cursor = d.op(g.G_FRAME_INDEX, d.pointer, d.function.new_stack_object(4, 4))
     d.b.insert(g.G_VASTART, [], [cursor], memory=(MemoryAccess(NO_TYPE, 4, False, True),))
+    if query.callee:
+        original, cursor = cursor, d.op(g.G_FRAME_INDEX, d.pointer, d.function.new_stack_object(4, 4))
+        d.b.intrinsic(d.target.intrinsics[query.callee], [], cursor, original)
     for type in (query.types[0] if query.opcode is g.G_VAARG else S32, S32):
         d.keep(d.op(g.G_VAARG, type, cursor, Imm(4)))
 

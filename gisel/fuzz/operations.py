@@ -29,6 +29,8 @@ def write(d: Draft, query: Query) -> None:
     if opcode is g.G_INTRINSIC:
         d.habits.calls[query.callee](d)
         return
+    if query.callee == "llvm.va_copy":
+        opcode = g.G_VASTART
     if opcode.name in _WRITERS:
         _WRITERS[opcode.name](d, query)
         return
