@@ -40,6 +40,9 @@ def perform_call(
         values = [x.get(result) for result in results]
     elif routine := routine_named(callee):
         values = _call_runtime(x, callee, routine, results)
+    elif callee.startswith("__") and x.machine.linker.is_whole_program:
+        # Such a name stands for arithmetic that the program asked for, so going on without it would give a wrong value.
+        raise Unsupported(f"the runtime routine '{callee}' is not emulated")
     else:
         values = _call_unknown(x, f"{UNKNOWN_CALL} {callee}", passed(x), results)
     if not x.instr.opcode.has(RETURNS):

@@ -97,6 +97,7 @@ class Linker:
     ) -> None:
         self.semantics = semantics_of(target)
         self.globals = globals_of(module, target)
+        self.is_whole_program = is_whole_program
         self.layout = Layout(self.globals, is_whole_program)
         self.units = cache(target.registers.units)
         self._find = find

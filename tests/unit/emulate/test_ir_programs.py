@@ -256,6 +256,11 @@ def test_a_call_that_does_nothing_is_named():
             "3:1: .*stores to a constant",
         ),
         ("define void @f(i32 %a, ptr %b) {\nret void\n}", (1,), r"takes 2 arguments \(%a, %b\), not 1"),
+        (
+            "declare i32 @__rare(i32)\ndefine i32 @f() {\n%r = call i32 @__rare(i32 1)\nret i32 %r\n}",
+            (),
+            "the runtime routine '__rare' is not emulated",
+        ),
         ("define void @f(i8 %a) {\nret void\n}", (256,), "does not fit the 8 bits of %a"),
         ("define void @f(i32 %a) {\nret void\n}", (1.5,), "%a is no floating-point parameter"),
         (
