@@ -95,3 +95,4 @@ def _clobber(x: Step, caller: Program) -> None:
             lost: list[PhysReg] = [unit for unit in caller.units if unit not in mask.preserved and not unit.is_reserved]
             for unit in lost:
                 x.put(Access(unit), undefined(unit.bits))
+                x.machine.overlook(unit, x.samples)

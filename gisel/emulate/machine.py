@@ -118,6 +118,10 @@ class Machine:
         for unit, _ in self.linker.units(reg):
             self.observed.setdefault(unit, np.zeros(self.count, bool))[samples] = True
 
+    def overlook(self, unit: PhysReg, samples: Array) -> None:
+        if unit in self.observed:
+            self.observed[unit][samples] = False
+
     def settled(self, value: Value, samples: Array) -> Value:
         """As it is kept in a register or in memory."""
         return value if self.tracks_undefined or value.undefined is None else self.garbage.fill(value, len(samples))

@@ -86,7 +86,7 @@ def store(x: Step, value: Value, address: Value) -> None:
     narrowed = value.extended(size // lanes) if lanes == value.lanes and size < value.bits else value.resized(size)
     # A pointer fills its whole slot, and so does an integer of its width. In an aligned slot the rest is zero.
     unit = 32 if size == x.machine.semantics.target.pointer_bits else 8
-    if unit == 32 and x.instr.memory and x.instr.memory[0].alignment >= 4:
+    if unit == 32 and value.lanes == 1 and x.instr.memory and x.instr.memory[0].alignment >= 4:
         is_undefined = narrowed.as_scalar().undefined_bits == (1 << size) - 1
         narrowed = narrowed.as_scalar().extended(unit).undefined_where(is_undefined)
     x.store(address, narrowed.resized(-(-size // unit) * unit))

@@ -23,7 +23,13 @@ def meanings(target: Target) -> Iterator[Meaning]:
         rest = rf"_([23]D_)?({forms})(_.*)?"
         yield from accesses(target, rf"(VLD[AB]?|LDA){rest}", _loading(size))
         yield from accesses(target, rf"V?ST{rest}", _storing(size))
-    for pattern, access in ((r"V?LDA_.*_SPILL", _reload), (r"V?ST_.*_SPILL", _spill)):
+    for pattern, access in (
+        (r"V?LDA_(?!V_).*_SPILL", _reload),
+        (r"V?ST_(?!V_).*_SPILL", _spill),
+        # These name a register of 256 bits, and move its lower half.
+        ("VLDA_V_SPILL", _loading(16)),
+        ("VST_V_SPILL", _storing(16)),
+    ):
         yield from (inferred(*row, _SPILLS) for row in in_every_mode(target, named(target, pattern), access))
     for bits in (16, 32, 64):
         for index, half in enumerate(("lo", "hi")):

@@ -29,6 +29,16 @@ CASES = {
     "a hint must be true": ("differs", PLAIN, "%r:_(s32) = G_ASSERT_ZEXT %a, 8"),
     "all NaNs are equal": ("equal", ADD.format("%a, %b"), ADD.format("%b, %a")),
     "a call clobbers": ("differs", f"{CALL}\n{PLAIN}", f"{CALL}\n%r:_(s32) = COPY $r1"),
+    "a call's result is no write": (
+        "equal",
+        f"$r4 = COPY %a\n{CALL}, implicit-def $r4\n{PLAIN}",
+        f"$r4 = COPY %a\n{CALL}, implicit-def $r4\n$r4 = COPY %b\n{PLAIN}",
+    ),
+    "twenty bits of lanes leave their slot's rest open": (
+        "equal",
+        f"%v:_(<2 x s10>) = G_LOAD %p :: (load (<2 x s10>))\nG_STORE %v, %p :: (store (<2 x s10>))\n{PLAIN}",
+        PLAIN,
+    ),
     "nothing defined": ("vacuous", "%r:_(s32) = G_IMPLICIT_DEF", PLAIN),
     "no meaning": ("unsupported", PLAIN, "%r:_(s32) = G_GET_FPENV"),
 }

@@ -108,3 +108,14 @@ def test_pushes_and_a_flush_write_one_run_of_bytes_at_any_alignment(triple, push
 @pytest.mark.parametrize(("triple", "push"), [("aie2p", "512.bfp16"), ("aie2ps", "512")])
 def test_a_stepping_flush_counts_from_the_last_byte(triple, push):
     assert pusher(push, "%data", triple, "flush.1d").call("f", MEMORY, 5, 0, 0).result == 5 + 3 * 64 + 5
+
+
+def test_a_spill_of_128_bits_leaves_its_neighbour():
+    body = """
+        liveins: $wl0, $wl2
+        VST_W_SPILL $wl0, -256
+        VST_V_SPILL $wl2, -256
+        $wl1 = VLDA_W_SPILL -256
+        PseudoRET implicit $lr, implicit $wl1
+    """
+    assert run(body, 5 << 128 | 6, 7 << 128 | 8, triple="aie2ps").result == 5 << 128 | 8
