@@ -30,7 +30,8 @@ FLAGS = [
 ]
 
 # Finished functions are collected once this many objects have piled up: about 5 MB.
-_COLLECT_AFTER = 50_000
+_COLLECT_AFTER = 2_000
+"""In new objects. They are freed while still in the processor's cache, and the tables, being older, are not scanned."""
 
 
 def main(words: Sequence[str]) -> int:
@@ -62,7 +63,7 @@ def _compile(opened: Input, pipeline: Pipeline, simplify: bool) -> list[str]:
         pieces.append(print_function(function, simplify))
         del function
         if gc.get_count()[0] > _COLLECT_AFTER and len(pieces) <= len(opened.function_names):
-            gc.collect()
+            gc.collect(1)
     return pieces
 
 
