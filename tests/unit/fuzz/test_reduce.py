@@ -67,9 +67,9 @@ def test_a_difference_in_a_long_loop(wrong_xor, tmp_path, capsys, done):
 
 
 def test_a_refusal(tmp_path, capsys):
-    test, body = reduced(tmp_path, capsys, TEXT, "-gisel-disable-rule=G_XOR.legal_for", "-gisel-no-fallback")
+    test, body = reduced(tmp_path, capsys, TEXT, "-O0", "-gisel-disable-rule=G_XOR.legal_for", "-gisel-no-fallback")
     assert "# refused in legalizer: G_XOR" in test and "-gisel-disable-rule=G_XOR.legal_for" in test
-    assert len(body) <= 5
+    assert len(body) <= 4
 
 
 def test_nothing_to_reduce_leaves_the_output_whole(tmp_path, capsys):
