@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..mir.memory import aligned
 from ..mir.opcode import Opcode
 from ..mir.registers import PhysReg, Reg
 from ..mir.types import Type
@@ -53,7 +54,7 @@ class Assignment:
         if not self.convention.results_keep_registers:
             self._taken.clear()
         self.arguments = [passed for value in arguments[:fixed_count] for passed in self._assign(value, True)]
-        self.varargs_depth = _aligned(self.stack_size, self.convention.stack.vararg_alignment)
+        self.varargs_depth = aligned(self.stack_size, self.convention.stack.vararg_alignment)
         if fixed_count is not None and arguments[fixed_count:]:
             self.stack_size = self.varargs_depth
             self.arguments += [passed for value in arguments[fixed_count:] for passed in self._assign(value, False)]
@@ -108,7 +109,7 @@ class Assignment:
     def _slots(self, part: Type, count: int) -> list[Slot]:
         """From the lowest address up."""
         size, alignment = self.convention.slot_of(part)
-        start = _aligned(self.stack_size, alignment)
+        start = aligned(self.stack_size, alignment)
         self.stack_size = start + count * size
         depths = range(start, self.stack_size, size)
         if self.convention.stack.grows_up:
@@ -122,7 +123,3 @@ def fits_in_registers(target: Target, result: Value) -> bool:
 
 def registers_of(values: Sequence[Passed]) -> list[PhysReg]:
     return [place for passed in values for place in passed.places if isinstance(place, PhysReg)]
-
-
-def _aligned(size: int, alignment: int) -> int:
-    return size + -size % alignment

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from ..generic.opcodes import G_ANYEXT
+from ..mir.memory import aligned
 from ..mir.opcode import Opcode
 from ..mir.registers import Reg
 from ..mir.types import Type, pointer
@@ -137,5 +138,5 @@ class Convention:
 
     def slot_of(self, part: Type) -> tuple[int, int]:
         """The size and the alignment of its place on the stack."""
-        size = part.size_in_bytes + -part.size_in_bytes % self.word.size_in_bytes
+        size = aligned(part.size_in_bytes, self.word.size_in_bytes)
         return size, self.stack.slot_alignments[size]

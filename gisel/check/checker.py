@@ -41,8 +41,10 @@ def check_passes(name: str, find: Finder, pipeline: Pipeline, sampling: Sampling
             if "failedISel" in function.properties:
                 return Verdict(name, FAILS, after_pass=running, reason="the function is marked failedISel")
             # Most passes of a whole pipeline leave a given function alone, and a run costs far more than its text.
-            if len(pipeline.passes) > 1 and judged == (judged := print_function(function, True)):
-                continue
+            if len(pipeline.passes) > 1:
+                if (text := print_function(function, True)) == judged:
+                    continue
+                judged = text
             verdict = trial.judge(function)
             if verdict.verdict == DIFFERS:
                 verdict.after_pass = running

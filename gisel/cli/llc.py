@@ -29,9 +29,9 @@ FLAGS = [
     Flag("version", SWITCH, "show the version, the targets and whether the core is compiled"),
 ]
 
-# Finished functions are collected once this many objects have piled up: about 5 MB.
+# Finished functions are collected once this many objects have piled up, which are then still in the processor's cache.
+# The tables, being older, are not scanned.
 _COLLECT_AFTER = 2_000
-"""In new objects. They are freed while still in the processor's cache, and the tables, being older, are not scanned."""
 
 
 def main(words: Sequence[str]) -> int:

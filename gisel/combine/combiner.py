@@ -68,11 +68,11 @@ class Combiner(Builder):
         """A MIR file's embedded IR is read only now. IR that cannot be read tells nothing."""
         module = self.function.module
         if module.ir and not module.globals and not self._has_read_ir:
-            from ..translate.data import embedded_globals
+            from ..translate.data import read_embedded
 
             self._has_read_ir = True
             with suppress(Error):
-                module.globals.update(embedded_globals(module, self.target))
+                module.globals.update(read_embedded(module, self.target)[1])
         return module.globals.get(name)
 
     def after_definition(self, instr: Instr) -> None:

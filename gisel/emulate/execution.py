@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..mir.memory import StackObject
+from ..mir.memory import StackObject, aligned
 from ..mir.opcode import CALLS, RETURNS
 from ..mir.registers import PhysReg, Reg
 from .arrays import Array
 from .calls import carrying_data, passed, perform_call
-from .layout import STACK_OBJECTS, aligned
+from .layout import STACK_OBJECTS
 from .machine import Ending, Machine, Stop
 from .memory import MAX_LINES, MemoryFull
 from .program import WORD, Access, Operation, Program, Run

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import attrs
@@ -21,7 +20,6 @@ from ..mir.types import scalar
 from .meanings import semantics_of
 
 if TYPE_CHECKING:
-    from ..translate.module import IRModule
     from ..translate.types import IRType
 
 
@@ -52,7 +50,9 @@ def globals_of(module: Module, target: Target) -> dict[str, Global]:
     """Most MIR files have no variables, and are spared the reading of their IR."""
     if module.globals or not re.search(r"(?m)^\s*@", module.ir):
         return module.globals
-    return _read(module, target)[1]
+    from ..translate.data import read_embedded
+
+    return read_embedded(module, target)[1]
 
 
 def interface_of(function: Function, target: Target) -> Interface:
@@ -77,18 +77,12 @@ def returned_registers(function: Function, target: Target) -> list[PhysReg] | No
     return None
 
 
-@lru_cache(maxsize=2)
-def _read(module: Module, target: Target) -> tuple[IRModule, dict[str, Global]]:
-    from ..translate.data import read_embedded
-
-    return read_embedded(module, target)
-
-
 def _declared(function: Function, target: Target) -> Interface | None:
+    from ..translate.data import read_embedded
     from ..translate.prototypes import Prototype, stand_in
 
     try:
-        definition = _read(function.module, target)[0].definition(function.name)
+        definition = read_embedded(function.module, target)[0].definition(function.name)
     except Error:
         return None
     if definition is None or definition.kind != "define":

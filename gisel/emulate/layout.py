@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..errors import Error
 from ..mir.data import Global
 from ..mir.function import Function
+from ..mir.memory import aligned
 
 INPUTS = range(0x01000, 0x80000)
 """Pointer inputs and buffers."""
@@ -19,10 +20,6 @@ ARGUMENT_ROOM = 0x1000
 
 _UNKNOWN_SIZE = 1024
 _LINE = 64
-
-
-def aligned(address: int, alignment: int) -> int:
-    return -(-address // alignment) * alignment
 
 
 class Layout:

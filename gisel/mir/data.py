@@ -19,9 +19,7 @@ class Global:
         self.is_constant = is_constant
         self.kind = "variable"
         self.linkage = "external"
-        self.section = ""
         self.attributes: dict[str, str] = {}
-        self.is_defined = False
         self.initial: bytes | None = None
         self.addresses: list[tuple[int, str, int]] = []
 

@@ -77,6 +77,11 @@ class MemoryAccess:
         return piece
 
 
+def aligned(size: int, alignment: int) -> int:
+    """Rounded up."""
+    return size + -size % alignment
+
+
 def natural_alignment(type: Type) -> int:
     """The alignment of an access that states none: its size, rounded up to a power of two."""
     return 1 << max(type.size_in_bytes - 1, 0).bit_length()

@@ -10,11 +10,6 @@ from .state import Handler, Translation
 from .values import Instruction
 
 
-def new_block(t: Translation) -> Block:
-    """One more block for the current label. `place` puts it somewhere."""
-    return t.new_block(t.label)
-
-
 def place(t: Translation, block: Block, after: Block) -> None:
     t.following[block], t.following[after] = t.following[after], block
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
-
-import yaml
 
 from ..errors import Error, Source
 from ..mir.data import Global
-from ..mir.function import Function, Module
+from ..mir.function import Module
 from .module import Definition, IRModule
 from .types import Refusal
 from .values import Value
@@ -32,10 +31,7 @@ def globals_of(ir: IRModule) -> dict[str, Global]:
     return found
 
 
-def embedded_globals(module: Module, target: Target) -> dict[str, Global]:
-    return read_embedded(module, target)[1]
-
-
+@lru_cache(maxsize=2)
 def read_embedded(module: Module, target: Target) -> tuple[IRModule, dict[str, Global]]:
     """The IR in a MIR file, and its globals."""
     try:
@@ -47,24 +43,12 @@ def read_embedded(module: Module, target: Target) -> tuple[IRModule, dict[str, G
         raise Error(f"cannot read the embedded IR: {error.message}", module.source, line) from None
 
 
-def pool_entry(function: Function, index: int, target: Target) -> Global:
-    """A row of a function's `constants` table."""
-    try:
-        rows = yaml.load(function.sections["constants"], yaml.BaseLoader)
-        [row] = [each for each in rows if each["id"] == str(index)]
-        alignment = f", align {row['alignment']}" if "alignment" in row else ""
-        return globals_of(IRModule(Source("", f"@entry = constant {row['value']}{alignment}"), target))["entry"]
-    except (yaml.YAMLError, KeyError, TypeError, ValueError, Error):
-        raise function.error(f"'%const.{index}' has no value that stands by itself in the constants table") from None
-
-
 def _global(definition: Definition) -> Global:
     attributes, type, kind = definition.attributes, definition.type, _KINDS.get(definition.kind, "variable")
     size, alignment = (type.size, type.alignment) if kind == "variable" else (1, 1)
     made = Global(definition.name, size, int(attributes.get("align", alignment)), definition.kind != "global")
-    made.kind, made.attributes, made.section = kind, attributes, attributes.get("section", "")
+    made.kind, made.attributes = kind, attributes
     made.linkage = next((word for word in _LINKAGES.split() if word in attributes), "external")
-    made.is_defined = definition.kind == "define" or definition.initializer is not None
     if definition.initializer is not None and kind == "alias":
         made.addresses = [(0, *symbolic(definition.initializer))]
     elif definition.initializer is not None:

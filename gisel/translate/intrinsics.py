@@ -97,8 +97,7 @@ def _block_operation(opcode: Opcode, t: Translation, instr: Instruction) -> None
     if source.kind in ("undef", "poison") and not is_volatile.number:
         return
     *inputs, count = t.inputs([to, source, size])
-    if count.type is not t.offset_type:
-        count = t.b.resize(g.G_ZEXT, t.offset_type, count)
+    count = t.resized(g.G_ZEXT, t.offset_type, count)
     accesses = []
     for position, address in enumerate([to] if opcode is g.G_MEMSET else [to, source]):
         alignment = int(instr.attributes[position].get("align", 1))

@@ -65,8 +65,7 @@ def _element_address(t: Translation, instr: Instruction) -> None:
             continue
         if pending:
             address, pending = b.ptr_add(address, b.constant(offset_type, pending)), 0
-        step = _spread(t, t.reg(index), offset_type)
-        step = step if step.type is offset_type else b.resize(g.G_SEXT, offset_type, step)
+        step = t.resized(g.G_SEXT, offset_type, _spread(t, t.reg(index), offset_type))
         address = b.ptr_add(address, step if type.size == 1 else b.mul(step, type.size))
     if not pending:
         b.copy(t.result(instr), address)

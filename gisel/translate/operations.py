@@ -43,22 +43,19 @@ def _bitcast(t: Translation, instr: Instruction) -> None:
 
 def _compare(t: Translation, instr: Instruction) -> None:
     lhs, rhs = t.inputs(instr.operands)
-    compare(t, instr.opcode, instr.words[-1], lhs, rhs, t.result(instr), flags_of(instr))
-
-
-def compare(t: Translation, opcode: str, predicate: str, lhs: Reg, rhs: Reg, to: Reg, flags: int = 0) -> Reg:
+    predicate, to, flags = instr.words[-1], t.result(instr), flags_of(instr)
     if predicate in ("true", "false"):
         layout, truth = t.ir.scope.layout, t.ir.scope.integer(1, predicate == "true")
         if to.type.is_vector:
             lanes = [truth] * to.type.lanes
             truth = t.ir.scope.constant(layout.vector(len(lanes), truth.type), "aggregate", items=lanes)
-        return t.b.copy(to, t.reg(truth))
-    if opcode == "fcmp":
-        return t.b.fcmp(predicate, lhs, rhs, to, flags)
-    t.b.icmp(predicate, lhs, rhs, to)
-    if to.definition is not None and to.definition.opcode is g.G_ICMP:
-        to.definition.flags = flags
-    return to
+        t.b.copy(to, t.reg(truth))
+    elif instr.opcode == "fcmp":
+        t.b.fcmp(predicate, lhs, rhs, to, flags)
+    else:
+        t.b.icmp(predicate, lhs, rhs, to)
+        if to.definition is not None and to.definition.opcode is g.G_ICMP:
+            to.definition.flags = flags
 
 
 def _select(t: Translation, instr: Instruction) -> None:
@@ -88,8 +85,7 @@ def _insert_member(t: Translation, instr: Instruction) -> None:
 def lane_index(t: Translation, index: Value) -> Reg:
     if index.kind == "int":
         return t.integer(_LANE_INDEX_BITS, index.number % (1 << index.type.low.bits))
-    reg = t.reg(index)
-    return reg if reg.type.bits == _LANE_INDEX_BITS else t.b.resize(g.G_ZEXT, scalar(_LANE_INDEX_BITS), reg)
+    return t.resized(g.G_ZEXT, scalar(_LANE_INDEX_BITS), t.reg(index))
 
 
 def _extract_lane(t: Translation, instr: Instruction) -> None:
@@ -120,11 +116,7 @@ def _shuffle(t: Translation, instr: Instruction) -> None:
     elif count > 1 and lanes[0] >= 0:
         t.b.extract_lane(t.reg(sources[lanes[0] // count]), t.integer(_LANE_INDEX_BITS, lanes[0] % count), to)
     else:
-        parts = [t.b.undef(to.type.element) if lane < 0 else t.reg(sources[lane]) for lane in lanes]
-        if to.type.is_vector:
-            t.b.merge(to, parts)
-        else:
-            t.b.copy(to, parts[0])
+        t.join_lanes(to, [t.b.undef(to.type.element) if lane < 0 else t.reg(sources[lane]) for lane in lanes])
 
 
 HANDLERS: dict[str, Handler] = {

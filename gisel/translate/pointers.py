@@ -7,12 +7,12 @@ import re
 from ..mir.memory import MemoryAccess
 from ..mir.types import Type
 from ..mir.write.instructions import print_name
+from .instructions import ORDERINGS
 from .state import Translation
 from .values import Attributes, Cursor, Instruction, Value
 
 _MAX_STEPS = 16
 _ALIASING = ("!tbaa", "!alias.scope", "!noalias")
-_ORDERINGS = ("unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst")
 
 
 def access_of(
@@ -20,7 +20,7 @@ def access_of(
 ) -> MemoryAccess:
     access = MemoryAccess(type, alignment, loads, stores, _spelled(address))
     access.address_space = address.type.low.address_space
-    access.ordering = " ".join(word for word in instr.words if word in _ORDERINGS)
+    access.ordering = " ".join(word for word in instr.words if word in ORDERINGS)
     access.metadata = tuple(f"{kind} {instr.metadata[kind]}" for kind in _ALIASING if kind in instr.metadata)
     marks = {"volatile": "volatile" in instr.words, "non-temporal": "!nontemporal" in instr.metadata}
     access.qualifiers = tuple(word for word, holds in marks.items() if holds)

@@ -15,9 +15,10 @@ from ..mir.block import Block
 from ..mir.function import Function
 from ..mir.instruction import FLAGS
 from ..mir.memory import StackObject
+from ..mir.opcode import Opcode
 from ..mir.operands import FloatConst, Symbol
 from ..mir.registers import Reg
-from ..mir.types import scalar
+from ..mir.types import Type, scalar
 from .graph import Graph
 from .module import IRModule
 from .odds import Odds
@@ -118,6 +119,14 @@ class Translation:
         """The function's one register for that constant."""
         return self.reg(self.ir.scope.integer(bits, number))
 
+    def resized(self, extension: Opcode, type: Type, reg: Reg) -> Reg:
+        """Like `Builder.resize`, but one that has the type already is not copied."""
+        return reg if reg.type is type else self.b.resize(extension, type, reg)
+
+    def join_lanes(self, to: Reg, lanes: Sequence[Reg]) -> Reg:
+        """IR's vector of one lane is a scalar in MIR."""
+        return self.b.merge(to, lanes) if to.type.is_vector else self.b.copy(to, lanes[0])
+
     def definer(self, value: Value) -> Instruction | None:
         """The instruction or constant expression that gives it."""
         return self.definers.get(value.name) if value.kind == "local" else value.expression
@@ -143,8 +152,7 @@ class Translation:
         if value.kind in ("undef", "poison"):
             return self.b.undef(to)
         if value.type.kind == "vector":
-            lanes = self.inputs(self._members(value))
-            return self.b.merge(to, lanes) if to.type.is_vector else self.b.copy(to, lanes[0])
+            return self.join_lanes(to, self.inputs(self._members(value)))
         if value.kind == "global":
             definition = self.ir.definition(value.name)
             if definition is not None and "thread_local" in definition.attributes:

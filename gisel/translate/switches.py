@@ -6,7 +6,7 @@ from ..generic import opcodes as g
 from ..mir.block import Block
 from ..mir.operands import TableRef
 from ..mir.registers import Reg
-from .branches import connect, jump, jump_if, new_block, place
+from .branches import connect, jump, jump_if, place
 from .clusters import Cluster, ranges_of, with_tables
 from .state import Translation
 from .values import Instruction
@@ -109,8 +109,7 @@ class _Switch:
             connect(t, block, weights.get(block, 0))
         table = TableRef("jump-table", len(t.function.jump_tables))
         t.function.jump_tables.append(entries)
-        if index.type is not t.offset_type:
-            index = t.b.resize(g.G_ZEXT, t.offset_type, index)
+        index = t.resized(g.G_ZEXT, t.offset_type, index)
         t.b.insert(g.G_BRJT, [], [t.b.op(g.G_JUMP_TABLE, t.ir.scope.layout.pointer().low, table), table, index])
 
     def _index(self, cluster: Cluster) -> Reg:
@@ -120,7 +119,7 @@ class _Switch:
         return self._t.integer(self._reg.type.bits, number)
 
     def _block_after(self, earlier: Block) -> Block:
-        block = new_block(self._t)
+        block = self._t.new_block(self._t.label)
         place(self._t, block, earlier)
         return block
 

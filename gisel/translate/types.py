@@ -6,14 +6,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ..mir.floats import FLOAT_BITS
+from ..mir.memory import aligned, natural_alignment
 from ..mir.types import NO_TYPE, Type, pointer, scalar
 
 MAX_MEMBERS = 65_536
 _DEFAULT_LAYOUT = "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128"
-
-
-def aligned(size: int, alignment: int) -> int:
-    return size + -size % alignment
 
 
 class Refusal(Exception):
@@ -126,5 +123,5 @@ class DataLayout:
         return self._made.setdefault((name, is_packed, *members), made)
 
     def _sized(self, kind: str, low: Type, name: str = "") -> IRType:
-        natural = 1 << (low.size_in_bytes - 1).bit_length()
+        natural = natural_alignment(low)
         return IRType(kind, low.size_in_bytes, self._alignments.get(f"{kind[0]}{low.bits}", natural), low, name)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from ..mir.floats import FLOAT_BITS, parse_float
+from ..mir.operands import to_signed
 from ..mir.read.words import read_name
 from .types import VOID, DataLayout, IRType, Refusal
 
@@ -93,8 +94,7 @@ class Scope:
         return self._constants[key]
 
     def integer(self, bits: int, number: int) -> Value:
-        half = 1 << bits - 1
-        return self.constant(self.layout.integer(bits), "int", number=(number + half) % (2 * half) - half)
+        return self.constant(self.layout.integer(bits), "int", number=to_signed(int(number), bits))
 
     def block_number(self, function: str, block: str) -> int:
         return self._block_numbers.setdefault((function, block), len(self._block_numbers) + 1)

@@ -21,13 +21,6 @@ def _lanes(t: Translation, value: Value) -> list[Reg]:
     return t.b.unmerge(reg.type.element, reg) if reg.type.is_vector else [reg]
 
 
-def _define(t: Translation, to: Reg, lanes: list[Reg]) -> None:
-    if to.type.is_vector:
-        t.b.merge(to, lanes)
-    else:
-        t.b.copy(to, lanes[0])
-
-
 def _masked_places(
     t: Translation, instr: Instruction, position: int, element: IRType, stores: bool
 ) -> Iterator[tuple[Reg, Reg, MemoryAccess]]:
@@ -50,7 +43,7 @@ def _masked_load(t: Translation, instr: Instruction) -> None:
         t.b.select(is_on, t.b.load(access.type, place, access), other)
         for (is_on, place, access), other in zip(places, others, strict=True)
     ]
-    _define(t, t.result(instr), lanes)
+    t.join_lanes(t.result(instr), lanes)
 
 
 def _masked_store(t: Translation, instr: Instruction) -> None:
@@ -64,7 +57,7 @@ def _active_lanes(t: Translation, instr: Instruction) -> None:
     first, count = t.inputs(instr.operands[:2])
     left = t.b.op(g.G_USUBSAT, count.type, count, first)
     lanes = [min(lane, (1 << left.type.bits) - 1) for lane in range(instr.type.count)]
-    _define(t, t.result(instr), [t.b.icmp("ugt", left, lane) for lane in lanes])
+    t.join_lanes(t.result(instr), [t.b.icmp("ugt", left, lane) for lane in lanes])
 
 
 def _extract(t: Translation, instr: Instruction) -> None:
@@ -96,11 +89,11 @@ def _permute(lane_of: Callable[[int, int, int], int], t: Translation, instr: Ins
             t.b.op(g.G_SHUFFLE_VECTOR, to, t.reg(sources[0]), t.reg(sources[-1]), ShuffleMask(picked))
         else:
             lanes = [lane for source in sources for lane in _lanes(t, source)]
-            _define(t, to, [lanes[each] for each in picked])
+            t.join_lanes(to, [lanes[each] for each in picked])
 
 
 def _steps(t: Translation, instr: Instruction) -> None:
-    _define(t, t.result(instr), [t.integer(instr.type.low.lane_bits, lane) for lane in range(instr.type.count)])
+    t.join_lanes(t.result(instr), [t.integer(instr.type.low.lane_bits, lane) for lane in range(instr.type.count)])
 
 
 HANDLERS: dict[str, Handler] = {

@@ -6,6 +6,7 @@ legal, such values only lead bits from registers to registers, and they die when
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import reduce
 
 from ...generic import opcodes as g
@@ -32,11 +33,11 @@ def define(rules: Fallback) -> None:
 def needs_register(table: Fallback, value: Reg) -> bool:
     if table.holds(value.type):
         return is_used(value)
-    return bool(_consumers(value))
+    return any(_consumers(value))
 
 
-def _consumers(value: Reg) -> list[Instr]:
-    return [user for user in value.users if not (carries_bits(user) or user.opcode.has(META))]
+def _consumers(value: Reg) -> Iterator[Instr]:
+    return (user for user in value.users if not (carries_bits(user) or user.opcode.has(META)))
 
 
 def rewire(b: Rewriter, instr: Instr) -> None:
@@ -92,7 +93,7 @@ class _Wiring:
         if value.type is result.type:
             self.b.replace(result, value)
             return
-        for user in _consumers(result):
+        for user in list(_consumers(result)):
             user.replace_reads(result, value)
         result.replace_uses_with(renamed)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import Final
 
 from ...errors import Source, did_you_mean
@@ -50,10 +49,6 @@ class Reader:
         self.function_names = list(names)
         self._opcodes: dict[str, Opcode] = {}
         self._annotations: dict[str, Annotation] = {}
-
-    def functions(self, machine: Machine) -> Iterator[Function]:
-        for index in range(len(self._documents)):
-            yield self.function(index, machine)
 
     def function(self, index: int, machine: Machine) -> Function:
         """Each call gives a fresh copy."""

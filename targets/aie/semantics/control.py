@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from gisel.describe.target import Target
 from gisel.emulate.generic.control import branch
 from gisel.emulate.generic.integers import add, subtract
-from gisel.emulate.layout import ARGUMENT_ROOM, aligned
+from gisel.emulate.layout import ARGUMENT_ROOM
 from gisel.emulate.meanings import Behaviour, Meaning, documented, inferred
 from gisel.emulate.step import Step
 from gisel.emulate.values import Value, computed, constant, undefined
+from gisel.mir.memory import aligned
 
 from .names import named
 

@@ -5,7 +5,6 @@ from gisel.fuzz.draft import Draft
 from gisel.fuzz.habits import Shape
 from gisel.generic import opcodes as g
 from gisel.mir.operands import ShuffleMask
-from gisel.mir.registers import Reg
 from gisel.mir.types import S8, S16, S32, S64, Type
 
 from ...generic import G_AIE_BROADCAST_VECTOR, G_AIE_PAD_VECTOR_UNDEF, G_AIE_UNPAD_VECTOR
@@ -15,10 +14,6 @@ from ...legality.vector_unit import FULL_BITS, sized
 def _vector(d: Draft, *sizes: int) -> Type:
     bits = d.random.choice(sizes)
     return sized(d.random.choice([lane for lane in (S8, S16, S32, S32, S64) if lane.bits < bits]), bits)
-
-
-def _split(d: Draft, part: Type, whole: Reg) -> list[Reg]:
-    return d.b.unmerge_into([d.b.new(part) for _ in range(whole.type.bits // part.bits)], whole)
 
 
 def resizing(d: Draft) -> None:
@@ -33,7 +28,7 @@ def resizing(d: Draft) -> None:
             filler = d.op(g.G_IMPLICIT_DEF, old) if d.chance(0.4) else d.value(old)
             value = d.op(g.G_CONCAT_VECTORS, new, value, *[filler] * (new.bits // old.bits - 1))
         else:
-            low, *others = _split(d, new, value)
+            low, *others = d.b.unmerge(new, value)
             d.keep(*others[: d.random.randint(0, 1)])
             value = low if d.chance(0.4) else d.op(G_AIE_UNPAD_VECTOR, new, value)
     d.keep(value)
@@ -79,7 +74,7 @@ def operation_with_splat(d: Draft) -> None:
 def split_cast(d: Draft) -> None:
     source = _vector(d, 1024, 2048)
     cast = sized(S64 if source.element is S32 else S32, source.bits)
-    d.keep(*_split(d, sized(cast), d.op(g.G_BITCAST, cast, d.value(source))))
+    d.keep(*d.b.unmerge(sized(cast), d.op(g.G_BITCAST, cast, d.value(source))))
 
 
 def product_of_halves(d: Draft) -> None:
@@ -97,7 +92,7 @@ def loop_in_another_form(d: Draft) -> None:
         head = d.block
         values = [d.b.new(carried) for _ in starts]
         total = d.op(g.G_ADD, whole, d.op(g.G_CONCAT_VECTORS if values[1:] else g.G_BITCAST, whole, *values), step)
-        nexts = _split(d, carried, total) if values[1:] else [d.op(g.G_BITCAST, carried, total)]
+        nexts = d.b.unmerge(carried, total) if values[1:] else [d.op(g.G_BITCAST, carried, total)]
         if d.chance(0.2):
             nexts.reverse()
         d.b.at(head, head.first)
