@@ -50,7 +50,7 @@ def standard_passes(
         return position(before) if before else position(after) + 1 if after else default
 
     start = boundary("start", start_before, start_after, 0)
-    stop = boundary("stop", stop_before, stop_after, len(passes))
+    stop = boundary("stop", stop_before, stop_after, position("phi-node-elimination"))
     if stop < start:
         raise Error("the pipeline would stop before it starts")
     return passes[start:stop]

@@ -61,6 +61,16 @@ PASSES = {
         Pass("dead-mi-elimination", "Remove dead machine instructions", "gisel.optimize.dead_instructions"),
         Pass("finalize-isel", "Finalize ISel and expand pseudo-instructions", "gisel.optimize.finalize"),
         Pass("machine-cse", "Machine Common Subexpression Elimination", "gisel.optimize.common_expressions"),
+        Pass("block-placement", "Branch Probability Basic Block Placement", "gisel.emit.placement"),
+        Pass("phi-node-elimination", "Eliminate PHI nodes for register allocation", "gisel.emit.allocation.phis"),
+        Pass("twoaddressinstruction", "Two-Address instruction pass", "gisel.emit.allocation.ties"),
+        Pass("register-coalescer", "Register Coalescer", "gisel.emit.allocation.coalescer"),
+        Pass("greedy", "Greedy Register Allocator", "gisel.emit.allocation.allocator"),
+        Pass("prologepilog", "Prologue/Epilogue Insertion & Frame Finalization", "gisel.emit.frames.prologues"),
+        Pass("postrapseudos", "Post-RA pseudo instruction expansion pass", "gisel.emit.expansion.engine"),
+        Pass("machine-cp", "Machine Copy Propagation Pass", "gisel.emit.copy_propagation"),
+        Pass("postmisched", "PostRA Machine Instruction Scheduler", "gisel.emit.schedule.scheduler", sets="scheduled"),
+        Pass("machine-alignment", "Machine Alignment", "gisel.emit.schedule.alignment"),
         VERIFIER,
     ]
 }

@@ -32,6 +32,8 @@ META: Final = 8192
 """It emits no code and its reads keep no value alive, as with `DBG_VALUE`."""
 HIDDEN_STATE: Final = 16384
 """What it loads or stores is only the machine's hidden state, such as control registers."""
+ENDS_LOOP: Final = 32768
+"""It emits no code, and marks where a hardware loop goes back: its operands are a symbol and the loop's start."""
 TARGET_GENERIC: Final = 1 << 20
 """A generic opcode that a target adds to LLVM's."""
 

@@ -5,7 +5,7 @@ from typing import Final
 PROPERTIES: Final = (
     "exposesReturnsTwice legalized regBankSelected selected failedISel tracksRegLiveness hasWinCFI noPhis isSSA "
     "noVRegs hasFakeUses callsEHReturn callsUnwindInit hasEHContTarget hasEHCatchret hasEHScopes hasEHFunclets "
-    "isOutlined debugInstrRef failsVerification tracksDebugUserValues"
+    "isOutlined debugInstrRef failsVerification tracksDebugUserValues scheduled"
 ).split()
 
 UNREAD_SECTIONS: Final = {

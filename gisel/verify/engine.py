@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 from ..generic.constraints import Demand
 from ..generic.opcodes import G_PHI, PHI
 from ..mir.block import Block
+from ..mir.bundles import SCHEDULED
 from ..mir.function import Function
 from ..mir.instruction import Instr
 from ..mir.opcode import META, TERMINATOR, Constraint
@@ -74,6 +75,7 @@ def find_problems(function: Function, target: Target) -> list[Problem]:
 
 def _check_block(block: Block, is_reachable: bool, forms: _Form, problems: list[Problem]) -> None:
     demands_ssa = "isSSA" in block.function.properties
+    has_delay_slots = SCHEDULED in block.function.properties
     past_phis = False
     terminator: Instr | None = None
     instr = block.first
@@ -91,7 +93,7 @@ def _check_block(block: Block, is_reachable: bool, forms: _Form, problems: list[
             past_phis = True
         if opcode.traits & TERMINATOR:
             terminator = terminator or instr
-        elif terminator is not None and not opcode.traits & META and not instr.in_bundle:
+        elif terminator is not None and not (opcode.traits & META or instr.in_bundle or has_delay_slots):
             detail = f"only terminators may follow the {terminator.opcode.name} of line {terminator.line}"
             problems.append(Problem("Non-terminator instruction after the first terminator", detail, instr))
         instr = instr.next

@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 _TRANSLATION = ("irtranslator", "aie-addrspace-flattening")
 _SELECTION = ("regbankselect", "aie-preisel-combiner", "instruction-select")
 _LEGALIZATION = ("aie-duplicate-PHI-elimination", "legalizer")
-_UNOPTIMIZED = (*_TRANSLATION, *_LEGALIZATION, *_SELECTION, "finalize-isel")
+_OUT_OF_SSA = ("phi-node-elimination", "twoaddressinstruction")
+_SCHEDULING = ("postmisched", "machine-alignment")
+_UNOPTIMIZED_EMISSION = (*_OUT_OF_SSA, "greedy", "prologepilog", "postrapseudos", *_SCHEDULING)
+_UNOPTIMIZED = (*_TRANSLATION, *_LEGALIZATION, *_SELECTION, "finalize-isel", *_UNOPTIMIZED_EMISSION)
 _OPTIMIZED = (
     *_TRANSLATION,
     *("aie-prelegalizer-combiner", *_LEGALIZATION, "aie-postlegalizer-generic-combiner"),
@@ -22,6 +25,8 @@ _OPTIMIZED = (
     *_SELECTION,
     *("dead-mi-elimination", "aie-post-select-optimize", "dead-mi-elimination"),
     *("finalize-isel", "machine-cse"),
+    *(*_OUT_OF_SSA, "register-coalescer", "greedy", "machine-cp", "prologepilog", "postrapseudos"),
+    *("block-placement", *_SCHEDULING),
 )
 
 

@@ -15,7 +15,7 @@ from .instructions import class_or_bank, print_name
 
 _WRAP_COLUMN: Final = 70
 _COMPUTED: Final = ("noPhis", "isSSA", "noVRegs", "hasFakeUses")
-_ONLY_WHEN_SET: Final = ("hasEHCatchret", "savePoint", "restorePoint", "local-offset")
+_ONLY_WHEN_SET: Final = ("scheduled", "hasEHCatchret", "savePoint", "restorePoint", "local-offset")
 
 
 def print_module_header(module: Module, machine: Machine, function_names: Sequence[str]) -> str:

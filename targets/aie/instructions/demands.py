@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from gisel.mir.instruction import Instr
 
 _TIED = "Tied physical registers must match"
-_COUNT_PARTS = {"next_count1": "sub_dim_count", "next_count2": "sub_hi_dim_then_sub_dim_count"}
+COUNT_PARTS = {"next_count1": "sub_dim_count", "next_count2": "sub_hi_dim_then_sub_dim_count"}
 _FIFO_STATE = ("ptr", "fifo", "pos", "next_ptr", "next_fifo", "next_pos")
 
 
@@ -21,12 +21,12 @@ def _allocated(instr: Instr, name: str) -> PhysReg | None:
 
 
 def _stray_count(instr: Instr) -> str:
-    counts = [slot.name for slot in instr.opcode.results if slot.name in _COUNT_PARTS]
+    counts = [slot.name for slot in instr.opcode.results if slot.name in COUNT_PARTS]
     if not (counts and (dims := _allocated(instr, "dims"))):
         return ""
     parts = {index.name: part for index, part in dims.parts.items()}
     for name in counts:
-        if _allocated(instr, name) not in (None, parts[_COUNT_PARTS[name]]):
+        if _allocated(instr, name) not in (None, parts[COUNT_PARTS[name]]):
             return f"{name} is {instr.named(name)} and dims is {dims}"
     return ""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gisel.describe.opcodes import Declaration, instruction
-from gisel.mir.opcode import BRANCH, LOADS, SIDE_EFFECTS, STORES, TERMINATOR
+from gisel.mir.opcode import BRANCH, ENDS_LOOP, LOADS, SIDE_EFFECTS, STORES, TERMINATOR
 
 from .addressing import addressed, on_stack
 from .demands import names_tile_memory
@@ -68,7 +68,8 @@ def loops(gpr: str, adjustment: str) -> Iterator[Declaration]:
     yield instruction("LoopJNZ", "cond:eR target:eP", BRANCH | TERMINATOR)
     yield instruction("LoopStart", f"count:eR adjustment:{adjustment}", SIDE_EFFECTS)
     yield instruction("PseudoLoopVersionThreshold", "dst:eR = src:simm11", SIDE_EFFECTS)
-    yield instruction("PseudoLoopEnd", "last:any target:any", BRANCH | TERMINATOR | SIDE_EFFECTS, uses="ls le")
+    ends_loop = BRANCH | TERMINATOR | SIDE_EFFECTS | ENDS_LOOP
+    yield instruction("PseudoLoopEnd", "last:any target:any", ends_loop, uses="ls le")
 
 
 def scheduling(gpr: str) -> Iterator[Declaration]:

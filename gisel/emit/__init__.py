@@ -1,0 +1,1 @@
+"""The passes from selected code to scheduled bundles."""
