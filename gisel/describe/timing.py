@@ -132,7 +132,8 @@ class Timings:
         if key not in self._known:
             fitting = [row for row in self.rows_of(instr.opcode) if all(self._holds(instr, *each) for each in row.when)]
             base = next((row for row in fitting if isinstance(row, timed)), None)
-            self._known[key] = base and Timing(instr, [base, *(row for row in fitting if isinstance(row, also))])
+            added = [row for row in fitting if isinstance(row, also)]
+            self._known[key] = Timing(instr, [base, *added]) if base else None
         return self._known[key]
 
     def _holds(self, instr: Instr, operand: str, classes: str) -> bool:
