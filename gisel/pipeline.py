@@ -50,7 +50,12 @@ def standard_passes(
         return position(before) if before else position(after) + 1 if after else default
 
     start = boundary("start", start_before, start_after, 0)
-    stop = boundary("stop", stop_before, stop_after, position("phi-node-elimination"))
+    stop = boundary(
+        "stop",
+        stop_before,
+        stop_after,
+        len(passes) if os.environ.get("GISEL_EMIT") else position("phi-node-elimination"),
+    )
     if stop < start:
         raise Error("the pipeline would stop before it starts")
     return passes[start:stop]
@@ -69,7 +74,7 @@ def internal_error(failure: Exception, activity: str) -> Error:
 class Pipeline:
     """`on_failure` hears of a pass's error, and the function is marked "failedISel". Without it, the error is raised.
 
-    `seconds` adds up the time of each pass by its title.
+    `seconds` adds up the time of each pass by its title. With `emits_assembly`, the result is printed as assembly.
     """
 
     def __init__(
@@ -82,7 +87,9 @@ class Pipeline:
         print_after: Collection[Pass] = (),
         debug: Collection[Pass] = (),
         on_failure: Callable[[Error], None] | None = None,
+        emits_assembly: bool = False,
     ) -> None:
+        self.emits_assembly = emits_assembly
         self.context = context
         self.passes = passes
         self.verify_each = verify_each

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from ..describe.context import Context
@@ -68,6 +69,7 @@ PASS_FLAGS = [
     Flag("aie-combine-vec-shift-by-zero", SWITCH, "=false keeps a vshift by no bytes"),
     Flag("aie-prefer-broadcast-over-insert", SWITCH, "=false inserts the factors of a bf16 product into lane 0"),
     Flag("aie-shuffle-combine-max-inserts", NUMBER, "a shuffle becomes fewer insertions than this (default: lanes/2)"),
+    Flag("issue-limit", NUMBER, "at most this many instructions in a bundle, besides no-operations"),
     Flag("regbankselect-fast", SWITCH, "give each instruction its default banks"),
     Flag("regbankselect-greedy", SWITCH, "give each instruction its cheapest banks"),
 ]
@@ -75,7 +77,6 @@ PASS_FLAGS = [
 IGNORED_FLAGS = [
     Flag("global-isel", SWITCH, "there is no other instruction selector"),
     Flag("mcpu", TEXT, "each target has one processor", value="NAME"),
-    Flag("issue-limit", NUMBER, "steers scheduling, which comes after these passes"),
     Flag("relocation-model", TEXT, "addresses are always absolute", choices=("static",)),
     Flag("disable-gisel-legality-check", SWITCH, "a pass does not ask whether its input is legal"),
     Flag("aie-combine-redundant-widen-narrow-conversions", SWITCH, "such pairs stay, as crFPConvSat may act on them"),
@@ -129,6 +130,8 @@ def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
         print_after=printed("print-after"),
         debug=passes if arguments.switch("debug") else named_passes(arguments.items("debug-only"), target),
         on_failure=(_stay_quiet, None, _warn)[arguments.number("global-isel-abort", 1)],
+        emits_assembly=bool(os.environ.get("GISEL_EMIT"))
+        and not any(name in arguments.values for name in ("run-pass", "stop-before", "stop-after")),
     )
 
 
