@@ -37,7 +37,8 @@ class Outcome:
     """`result` is the result's members or registers as one unsigned integer, the first lowest; None if it has none.
 
     `buffers` has the final contents of each array that was passed by address, by its position among the arguments.
-    `warnings` say what was not defined, and `rests_on` which meanings were not documented.
+    `warnings` say what was not defined, and `rests_on` which meanings were not documented. `cycles` are those of
+    the model, for scheduled code only.
     """
 
     result: int | None
@@ -45,6 +46,7 @@ class Outcome:
     buffers: dict[int, Array]
     warnings: list[str]
     rests_on: list[str]
+    cycles: int | None = None
 
     def result_as(self, dtype: Any) -> Array:
         """The result's bytes as an array."""
@@ -72,16 +74,20 @@ class _GarbageWorld:
 
 @attrs.frozen
 class Runner:
-    """`trace` is given each instruction, the samples that ran it, and its results."""
+    """`trace` is given each instruction, the samples that ran it, and its results.
+
+    `interface_from` is the function as it was before it was compiled, which says what it takes and gives.
+    """
 
     function: Function
     target: Target
     find: Callable[[str], Function | None]
     max_steps: int = MAX_STEPS
     trace: Callable[[Instr, Array, Sequence[Value]], None] | None = None
+    interface_from: Function | None = None
 
     def run(self, samples: Sequence[Sequence[Argument]]) -> list[Outcome]:
-        interface, name = interface_of(self.function, self.target), self.function.name
+        interface, name = interface_of(self.interface_from or self.function, self.target), self.function.name
         wanted = [port.name for port in interface.parameters]
         for arguments in samples:
             if len(arguments) != len(wanted):
