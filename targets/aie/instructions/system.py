@@ -83,6 +83,9 @@ def spills(*own: tuple[str, str, str]) -> Iterator[Declaration]:
     """The common pseudos, and a core's `own`: the first letter of a vector unit, the form's name and the class."""
     yield on_stack("LDA_R_SPILL", "dst:mLdaScl", "", LOADS)
     yield on_stack("ST_R_SPILL", "", "src:mSclSt", STORES)
+    # These two are not Peano's. They serve the classes for which it has no pseudo.
+    yield on_stack("LDA_ANY_SPILL", "dst:reg", "", LOADS)
+    yield on_stack("ST_ANY_SPILL", "", "src:reg", STORES)
     for unit, form, spilled in (
         ("", "D", "eD"),
         ("", "DS", "eDS"),

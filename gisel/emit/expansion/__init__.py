@@ -1,0 +1,1 @@
+"""Turns copies and the other pseudos into instructions that can be scheduled."""
