@@ -54,6 +54,13 @@ class Syntax:
         self.idle = idle
         self.register_names = register_names
         self.alignment = alignment
+        self._fitting: dict[frozenset[str], list[Format]] = {}
+
+    def formats_for(self, slots: frozenset[str]) -> list[Format]:
+        """Those that have all these slots, the shortest first."""
+        if slots not in self._fitting:
+            self._fitting[slots] = [each for each in self.formats if slots.issubset(each.slots)]
+        return self._fitting[slots]
 
 
 def syntax_of(target: Target) -> Syntax:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
+from importlib.util import find_spec
 
 from ..mir.types import pointer
 from .opcodes import OpcodeTable, range_named
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Target:
-    """Module names are relative to `package`.
+    """Module names are relative to `package`. A table that it lacks comes from the package `family`.
 
     `words` gives signatures their short names for banks and types. `pipelines` lists pass names for -O0 and for the
     higher levels. `intrinsic_accesses` says, by a part of their names, which intrinsics get a memory operand for
@@ -39,9 +40,11 @@ class Target:
         intrinsics: Sequence[str],
         pipelines: tuple[Sequence[str], Sequence[str]],
         intrinsic_accesses: Mapping[str, str] | None = None,
+        family: str = "",
     ) -> None:
         self.name = name
         self.package = package
+        self.family = family
         self.data_layout = data_layout
         self.pointer_bits = pointer_bits
         self.function_alignment = function_alignment
@@ -60,7 +63,8 @@ class Target:
     def table(self, module: str, kind: type[Table]) -> Table:
         """What `build(target)` in the target's module of that name returns. It is imported and built on first use."""
         if module not in self._tables:
-            self._tables[module] = import_module(f".{module}", self.package).build(self)
+            is_own = not self.family or find_spec(f".{module}", self.package)
+            self._tables[module] = import_module(f".{module}", self.package if is_own else self.family).build(self)
         table = self._tables[module]
         assert isinstance(table, kind), f"{self.package}.{module}.build must return a {kind.__name__}"
         return table

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from statistics import mode
 from typing import TYPE_CHECKING
 
 from ..mir.opcode import Opcode
@@ -120,6 +122,16 @@ class Timings:
         self._registers = target.registers
         self._by_opcode: dict[Opcode, list[Row]] = {}
         self._known: dict[tuple[object, ...], Timing | None] = {}
+
+    @cached_property
+    def usual_memory_cycle(self) -> int:
+        """That in which most rows first touch memory."""
+        return mode([min(row.memory) for row in self.rows if row.memory] or [1])
+
+    @cached_property
+    def earliest_uses(self) -> dict[str, int]:
+        """For each unit, the earliest cycle in which an instruction holds or avoids it."""
+        return dict(sorted((use for row in self.rows for use in row.holds + row.avoids), reverse=True))
 
     def rows_of(self, opcode: Opcode) -> list[Row]:
         if opcode not in self._by_opcode:

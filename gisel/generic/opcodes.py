@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..describe.opcodes import opcode
+from ..mir import bundles
 from ..mir.opcode import (
     BARRIER,
     BRANCH,
@@ -59,7 +60,8 @@ INSERT_SUBREG = _pseudo("INSERT_SUBREG", "dst:reg = whole:reg part:reg index:any
 EXTRACT_SUBREG = _pseudo("EXTRACT_SUBREG", "dst:reg = src:reg index:any")
 SUBREG_TO_REG = _pseudo("SUBREG_TO_REG", "dst:reg = rest:imm part:reg index:any")
 KILL = _pseudo("KILL", "", VARIADIC)
-BUNDLE = _pseudo("BUNDLE", "", VARIADIC)
+BUNDLE = bundles.BUNDLE
+_ALL.append(BUNDLE)
 INLINEASM = _pseudo("INLINEASM", "", VARIADIC | SIDE_EFFECTS)
 FAKE_USE = _pseudo("FAKE_USE", "", VARIADIC | SIDE_EFFECTS)
 DBG_VALUE = _pseudo("DBG_VALUE", "", VARIADIC | META)

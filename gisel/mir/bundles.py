@@ -11,8 +11,9 @@ from typing import Final
 
 from .block import Block
 from .instruction import Instr
-from .opcode import BRANCH, CALLS, ENDS_LOOP, META, RETURNS
+from .opcode import BRANCH, CALLS, ENDS_LOOP, META, RETURNS, VARIADIC, Opcode
 
+BUNDLE: Final = Opcode("BUNDLE", [], [], VARIADIC)
 SCHEDULED: Final = "scheduled"
 """The property of a function in this form."""
 
@@ -24,9 +25,23 @@ def bundles_of(block: Block) -> list[list[Instr]]:
             continue
         if not instr.in_bundle or not found:
             found.append([])
-        if instr.opcode.name != "BUNDLE":
+        if instr.opcode is not BUNDLE:
             found[-1].append(instr)
     return found
+
+
+def set_bundles(block: Block, bundles: list[list[Instr]]) -> None:
+    """They take the place of all that it has, but for the end of a loop."""
+    loop_end = loop_end_of(block)
+    for instr in block.instructions():
+        if instr is not loop_end:
+            instr.erase()
+    for bundle in bundles:
+        if len(bundle) > 1:
+            block.insert(Instr(BUNDLE, [], 0), loop_end)
+        for instr in bundle:
+            instr.in_bundle = len(bundle) > 1
+            block.insert(instr, loop_end)
 
 
 def has_delay_slots(instr: Instr) -> bool:

@@ -50,4 +50,5 @@ def core(
         intrinsics=[*intrinsics, "..aie.aievec"],
         pipelines=(_UNOPTIMIZED, [name for name in _OPTIMIZED if name not in skipped_passes]),
         intrinsic_accesses={".fifo.ld.": "load", ".fifo.st.": "store"},
+        family=__package__,
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gisel.describe.opcodes import Declaration, instruction
-from gisel.mir.opcode import BRANCH, ENDS_LOOP, LOADS, SIDE_EFFECTS, STORES, TERMINATOR
+from gisel.mir.opcode import BRANCH, ENDS_LOOP, FENCE, LOADS, SIDE_EFFECTS, STORES, TERMINATOR
 
 from .addressing import addressed, on_stack
 from .demands import names_tile_memory
@@ -74,8 +74,8 @@ def loops(gpr: str, adjustment: str) -> Iterator[Declaration]:
 
 def scheduling(gpr: str) -> Iterator[Declaration]:
     yield from (instruction(f"NOP{slot}", "") for slot in ("", "A", "B", "S", "X", "M", "XM", "V"))
-    yield from (instruction(name, "") for name in ("DelayedSchedBarrier", "CYCLE_SEPARATOR"))
-    yield instruction("SCHED_BARRIER", "", SIDE_EFFECTS)
+    yield from (instruction(name, "", FENCE) for name in ("DelayedSchedBarrier", "CYCLE_SEPARATOR"))
+    yield instruction("SCHED_BARRIER", "", SIDE_EFFECTS | FENCE)
     yield from (instruction(f"MOV_d{delay}", f"dst:{gpr} = src:mMvSclSrc") for delay in range(1, 7))
 
 

@@ -1,0 +1,1 @@
+"""Puts instructions into bundles, for a pipeline without interlocks."""
