@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Final
+
+CONSTRUCTORS: Final = "llvm.global_ctors"
+DESTRUCTORS: Final = "llvm.global_dtors"
+DEFAULT_PRIORITY: Final = 65535
+_ROW: Final = 12
+"""The bytes of a row of those two tables: a priority, a function, and the variable that it is for."""
 
 
 class Global:
@@ -28,3 +35,18 @@ class Global:
         for offset, symbol, addend in self.addresses:
             data[offset : offset + 4] = ((address_of(symbol) + addend) & 0xFFFFFFFF).to_bytes(4, "little")
         return bytes(data)
+
+
+def constructor_table(rows: Sequence[tuple[int, str]]) -> Global:
+    """From each function's priority and name."""
+    table = Global(CONSTRUCTORS, _ROW * len(rows), 4)
+    table.initial = b"".join([max(priority, 0).to_bytes(_ROW, "little") for priority, _ in rows])
+    table.addresses = [(_ROW * index + 4, name, 0) for index, (_, name) in enumerate(rows)]
+    return table
+
+
+def prioritized(table: Global) -> list[tuple[int, str]]:
+    """The rows of a table of constructors or destructors, the lowest priority first."""
+    image = table.initial or b""
+    rows = [(int.from_bytes(image[at - 4 : at], "little"), name) for at, name, _ in table.addresses if at % _ROW == 4]
+    return sorted(rows, key=lambda row: row[0])
