@@ -21,7 +21,7 @@ def build(target: Target) -> Syntax:
 
 
 def _loads() -> Alternatives:
-    """The second load unit comes first, since the first has more that only it can do."""
+    """Either load unit runs these, and Peano prefers the second."""
     found: Alternatives = {"VLD_FILL_512_pseudo": ("VLDB_FILL_512", "VLDA_FILL_512")}
     for bits in (512, 544, 576, 640, 704):
         pop = f"POP_{bits}_{{}}"

@@ -22,6 +22,7 @@ _MOVES = {
     "MOVA": Family("lda"),
     "MOVS": Family("st"),
     "MOVX": Family("alu"),
+    # This copy is an OR of a register with itself, and reads back as that.
     "MOV_OR": Family("alu", "*, {src}", "or"),
     "MOV_alu_mv_mv " + " ".join(f"MOV_d{delay}" for delay in range(1, 7)): Family("mv"),
     "MOV_alu_mv_mv_mv_cntr2l": Family("mv", "*, cntr"),

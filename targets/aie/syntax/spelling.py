@@ -14,7 +14,7 @@ from .layouts import Operands, listed
 
 _PSEUDO_ENDINGS = ("_pseudo", "_SPILL", "_split")
 _LOWER_CASE_MODIFIERS = ("f", "hi", "lo", "nb", "tlast")
-_CONDITIONS = ("_ge", "_gtz", "_lt", "_ltz")
+_CONDITIONS = ("GE", "GTZ", "LT", "LTZ")
 
 
 class Family(NamedTuple):
@@ -56,7 +56,7 @@ def _is_spoken(word: str) -> bool:
 @cache
 def _joined(word: str) -> str:
     """The comparison that a result comes with is set off by an underscore, as in `vmax_lt.16`."""
-    return f"_{word.lower()}" if f"_{word.lower()}" in _CONDITIONS else f".{word.lower()}"
+    return ("_" if word in _CONDITIONS else ".") + word.lower()
 
 
 @cache
