@@ -1,179 +1,180 @@
-"""When AIE2PS's instructions read, write and hold what. Documented in Peano's itineraries unless marked."""
+"""AIE2PS's timing, as its differences from the shared families. All of it is documented in Peano's itineraries.
+
+Its own rows come first, so that they outrank the shared ones.
+"""
 
 from __future__ import annotations
-
-from collections.abc import Iterator
 
 from gisel.describe.target import Target
 from gisel.describe.timing import Row, Timings, also, timed
 
-STEP = "(_[23]D)?"
-ADDRESS_FILES = ("P", "M", "DN", "DJ", "DC")
-GPR = "eR|eL"
-ADDRESS = "eP|mDm|mSPm"
-VECTOR_FILE = "VEC256|VEC512|VEC1024|mEs|mGs|mFs|mEEs|mGGs|mEGs|mFFs|mEG2s|mFEGs|mFEG2s"
+from ..aie.timing import core_timings, memory, scalar, vector
+from ..aie.timing.memory import DIMS, load_a, load_b, store
+from ..aie.timing.vector import RESULT, SOURCE
+
+_UNSHARED = ("r_read_m", "agu_a", "rounding", "fifo_read", "fifo_write", "store_fifo_read", "extra_fifo_read")
+"""Units for which slots compete on AIE2P only, as they do for the ports of the sign registers."""
+
+_BLOCK_FIELDS = "mEs|mGs|mFs|mEEs|mGGs|mEGs"
+"""The classes of exponents, shifts and signs that load and store as scalars, though they are in the vector file."""
+
+_ROUNDING = "crF2FMask:2 crFPConvSat:2 crRnd:2"
+_BLOCK_ROUNDING = "crF2BMask:3 crRnd:2"
 
 
 def build(target: Target) -> Timings:
-    rows = [*_scalar(), *_system(), *_loads(), *_stores(), *_vector(), *_conversions(), *_accumulator()]
-    return Timings(target, rows, delay_slots=5, loop_registers="ls le lc", loop_setup_bytes=112)
+    own = [*_scalars(), *_accesses(), *_fifos(), *_lanes(), *_moves(), *_cascade(), *_conversions(), *_multiplier()]
+    shared = [
+        *scalar.arithmetic(),
+        *scalar.moves(
+            copy="MOV_alu_mv_mv_mv_scl", constant="MOV_alu_mv_mv_mv_cg_or|MOVXM_lng_cg", add="ADDM_NC_mv_add_r[ir]"
+        ),
+        *scalar.jumps(),
+        *scalar.synchronization(),
+        *scalar.streams(),
+        *memory.pointers(),
+        *memory.scalar_accesses(),
+        *memory.vector_loads(),
+        *memory.vector_stores(),
+        *vector.lanes(),
+        *vector.moves(),
+        *vector.conversions(),
+    ]
+    return core_timings(target, [_with_own_units(row) for row in own + shared])
 
 
-def _address_writes(names: str, cycle: int, files: tuple[str, ...] = ADDRESS_FILES) -> Iterator[Row]:
-    return (also(names, holds=f"{file.lower()}_write:{cycle}", when=f"dst:e{file}") for file in files)
+def _with_own_units(row: Row) -> Row:
+    row.holds = [(unit, at) for unit, at in row.holds if unit not in _UNSHARED and not unit.endswith("_sign_write")]
+    return row
 
 
-def _scalar() -> Iterator[Row]:
-    yield timed("NOP(A|B|S|X|M|XM|V)?|EVENT_.*|PADD([ABS]|XM)_(pstm_.*|[23]D)")
-    yield timed("ABS|ADC|SBC|ADD_(add_r_ri|alu_r_rr)|SUB|AND|OR|XOR|[AL]SHL|CL[BZ]|POPCOUNT|DIVS|EXTEND_.*|MOV_OR")
-    yield timed("(EQ|NE)Z?|(GE|LT|MIN|MAX)U?|SEL_(EQ|NE)Z|MOVX_.*|MOV_.*_sc_(cg|r)|ADD_NC_add_lc_ri|.*_l[se]_(rel|abs)")
-    yield timed("MUL|MAC|MSC", "dst:2", "acc:2", holds="r_write_a:2")
-    yield timed("MOV_.*_(flt2fx|fx2flt)", "dst:2", holds="r_write_a:2")
-    yield also("MOV_.*_flt2fx", holds="to_fixed:1")
-    yield timed(
-        "(INV|SQRT|INVSQRT)_.*",
-        "dst:4 srFPNlf:4 srFPCnvFl2Fx:4",
-        "dst_shift:4 crFPNlfMask:4 crFPCnvFl2FxMask:4",
-        holds="r_write_a:4",
-    )
-    yield also(".*_mOptConvDel_.*", holds="to_fixed:4")
-
-    by_m = "ADDM_NC_mv_add_r[ir]|MOVXM_lng_cg|MOV_alu_mv_mv_mv_(cg_or|scl|r_sc|cntr2l)"
-    yield timed(f"MOV[AS]|{by_m}")
-    yield also("MOVA", holds="r_write_a:1", when="dst:eR")
-    yield also(by_m, holds="r_write_m:1", when=f"dst:{GPR}")
-    yield from _address_writes(f"MOVA|{by_m}", 1)
-    yield from _address_writes("MOVS", 1, ("M", "DN", "DJ"))
-    yield also("MOVS", holds="r_read_s:1", when="src:eR")
-    yield also("ADDM_NC_mv_add_rr", holds="r_read_s:1")
-    for delay in range(1, 7):
-        yield timed(f"MOV_d{delay}", f"dst:{delay + 1}", holds=f"r_write_m:{delay + 1}")
-    yield also(r"MOV_.*_scl|MOV_d\d|MOV_PH_.*", holds="core_id:1")
-    yield also(r"MOV_.*_scl|MOV_d\d", holds="address_read:1", when=f"src:{ADDRESS}")
-
-    yield timed("J(N?Z|NZD|L?_lng|L?_alumv_or)|RET", "lr:4")
-    yield also("JNZD|JL?_alumv_or", holds="address_read:1")
-    yield also("JN?Z|JNZD|JL?_alumv_or|RET|ADDM_NC_mv_add_r[ir]|MOV_.*_scl", holds="trace:1")
+def _scalars() -> list[Row]:
+    return [
+        timed("DIVS|(MIN|MAX)U?"),
+        timed("ADD_NC_add_lc_ri|.*_l[se]_(rel|abs)"),
+        timed("MOV_.*_sc_(cg|r)"),
+        timed("MOV_.*_r_sc", holds="r_write_m:1"),
+        also("ADDM_NC_mv_add_rr", holds="r_read_s:1"),
+        also(".*_nlf_.*_mOptConvDel_.*", "srFPCnvFl2Fx:4", "dst_shift:4 crFPCnvFl2FxMask:4", holds="to_fixed:4"),
+    ]
 
 
-def _system() -> Iterator[Row]:
-    stall = "Peano's own cautious figures for when the core stalls and resumes"
-    yield timed("(ACQ|REL)_.*", memory=(2, 8), holds="lock:1-4", inferred=stall)
-    yield timed("DONE", memory=(2, 8), holds="done:4-6", inferred=stall)
-    yield timed("MOV(_nb)?_lda", "dst:7 srSS0:8", holds="r_write_a:7")
-    yield timed("MOV_C?PH_.*", "srMS0:3", holds="r_read_s:1")
-    yield timed("MOV(_nb)?_(st_.*|tlast)", "srMS0:3", holds="r_read_s:1", when="src:eR")
-    yield timed("MOV(_nb)?_(st_.*|tlast)", "srMS0:3", holds="address_read:1")
-    yield timed("VMOV_st_mv_mcd_(bm|x)", holds="cascade_out:1")
-    yield also("VMOV_st_mv_mcd_x", holds="x_read_s:1")
-    yield timed("VMOV_.*_scd_x", "dst:2", holds="cascade_in:1 x_write_a:2")
-    yield timed("VMOV_(.*_scd_.*|[23])", "dst:2", holds="cascade_in:1 acc_write_m:2")
-    yield timed("VCONV_fp32_.*_alu", "dst:2", holds="cascade_in:1 acc_write_a:2")
+def _accesses() -> list[Row]:
+    """Load slot A has a port of its own into the accumulators, which upshifting loads do not use."""
+    load_pair, store_pair = f"LDA{DIMS}_dml_.*", f"ST{DIMS}_dml_.*"
+    return [
+        load_a(load_pair),
+        also(load_pair, holds="r_write_a:7", when="dst:eL"),
+        also(f"LDA{DIMS}_dm[sl]_.*", holds="x_write_a:7", when=f"dst:{_BLOCK_FIELDS}"),
+        load_a(f"LDA{DIMS}_dmv_.*|VLDA{DIMS}_dmw_lda_feg2.*", holds="x_write_a:7"),
+        load_a(f"VLDA{DIMS}_(dmx_lda_bm|CONV_).*", holds="acc_write_a:7"),
+        store(store_pair),
+        also(store_pair, holds="r_read_s:1", when="src:eL"),
+        also(f"ST{DIMS}_dm[sl]_.*", holds="x_read_s:1", when=f"src:{_BLOCK_FIELDS}"),
+        store(f"ST{DIMS}_dmv_.*|VST{DIMS}_dmw_sts_feg2.*", holds="x_read_s:1"),
+        store(f"VST{DIMS}_CONV_.*", "srF2FFlags:3", _ROUNDING, late=1),
+    ]
 
 
-def _access(names: str, writes: str = "", reads: str = "", *, cycle: int = 5, holds: str = "") -> Row:
-    return timed(names, writes, reads, memory=(cycle,), holds=holds, avoids=f"part_word:{cycle - 4}")
+def _fifos() -> list[Row]:
+    """`VST_FLUSH_d` is the flush that follows converting pushes, and is as late as they are."""
+    loaded, read = "dst:8 next_fifo:7 lfe:7 srFifo_uf:3", "fifo:7 lfe:7 mask:7"
+    return [
+        load_a("VLDA_(FILL|POP).*", loaded, read, "load_fifo_read:7 load_fifo_write:7"),
+        load_b("VLDB_(FILL|POP).*", loaded, read),
+        also("VLDA_POP.*", holds="x_write_a:8"),
+        also("VLDB_POP.*", holds="x_write_b:8"),
+        store(
+            "VST_(PUSH_.*_CONV|FLUSH_d)_.*", "next_fifo:4 srFifo_of:2 srF2BFlags:3", f"fifo:4 {_BLOCK_ROUNDING}", late=3
+        ),
+        store("VST_(PUSH|FLUSH)_.*", "next_fifo:2 srFifo_of:2", "fifo:2", late=1),
+        also("VST_PUSH_(?!.*CONV).*", holds="x_read_s:1"),
+    ]
 
 
-def _loads() -> Iterator[Row]:
-    fifo = "dst:8 next_fifo:7 lfe:7 srFifo_uf:3", "fifo:7 lfe:7 mask:7"
-    yield _access("VLD[AB]_(FILL|POP).*", *fifo)
-    yield also("VLDA_(FILL|POP).*", holds="fifo_read:7 fifo_write:7")
-    yield also("VLDA_POP.*", holds="x_write_a:8")
-    yield also("VLDB_POP.*", holds="x_write_b:8")
-    ups = "dst:9 srUPS_of:9", "shift:7 crSat:7 upsSign0:7 upsSign1:7 crUPSMode:8"
-    yield _access(f"VLDA{STEP}_UPS_.*", *ups, holds="acc_write_m:9")
-    yield timed("LDA_TM_.*", "dst:7", memory=(4,), holds="tile_address:2 r_write_a:7")
-    yield _access("V?LDA_.*_(bm|CONV)(_.*)?|VLDA_CONV_.*", "dst:7", holds="acc_write_a:7")
-    yield _access("V?LDA_.*", "dst:7")
-    yield also("LDA_(?!TM).*", holds="r_write_a:7", when=f"dst:{GPR}")
-    yield also("V?LDA_(?!POP).*", holds="x_write_a:7", when=f"dst:{VECTOR_FILE}")
-    yield from _address_writes("LDA_.*", 7)
-    unpack = "crUnpackSize:7 unpackSign0:7 unpackSign1:7"
-    yield _access("VLDB_.*", "dst:7", unpack, holds="x_write_b:7")
-    yield also("VLDB_4x.*", holds="x_read_s:1")
-    yield also("V?LDA_.*|VLDB_4x.*", holds="load_address:2")
-    yield timed("VUNPACK_.*", "dst:7", f"src:7 {unpack}", holds="x_read_s:7 x_write_b:7")
+def _lanes() -> list[Row]:
+    """The vector adder reads the 8-bit float formats, through a port that it shares with the multiplier.
+
+    A comparison's mask has a bypass to the next selection. That of a register pair is apart from that of one register.
+    """
+    sources = f"a:1@move b:1@move {SOURCE}"
+    plain, comparing = r"VBAND|VBOR|V(ADD|SUB|ADDSUB|SEL)_\d+", "V(EQZ|GE|LT)_.*"
+    masking = "V(ABS_GTZ|NEG_GTZ|BNEG_LTZ|MAX_LT|MIN_GE|MAXDIFF_LT|SUB_LT|SUB_GE).*"
+    return [
+        timed(plain, RESULT, f"{sources} mask:1@move", holds="fp8_format:1"),
+        timed(comparing, "mask:2@move", sources, holds="fp8_format:1 r_write_m:2"),
+        also(f"{plain}|{comparing}", "mask:2@pair", "mask:1@pair", when="mask:eL"),
+        timed(masking, f"{RESULT} mask:2", sources, holds="fp8_format:1 r_write_m:2"),
+        # What picks a lane does not read through the bypass.
+        timed("VEXTRACT_.*", "dst:2", holds="r_write_m:2"),
+        timed("VEXTBCST_.*", RESULT),
+        timed("VEXP2_bf16|VTANH", RESULT, holds="acc_read_m:1"),
+        timed("VEXP2_fp32", "dst:2", holds="acc_read_m:1 acc_write_m:2"),
+    ]
 
 
-def _store(names: str, cycle: int, writes: str = "", reads: str = "") -> Row:
-    return _access(names, writes, reads, cycle=cycle, holds=f"store_address:{cycle - 3}")
+def _moves() -> list[Row]:
+    """The fields of block floating point move as vectors do."""
+    return [
+        timed("MOV_.*_[eg][lh]_to_r|VMOV_.*_f_to_l", "dst:2", SOURCE, holds="r_write_m:2"),
+        timed("MOV_.*_r_to_[eg][lh]|VMOV_.*_l_to_f", RESULT),
+        timed("MOV_.*_[eg][lh]_to_[eg][lh]|VMOV_.*_mv_([efg].*|w_to_eg2)", RESULT, SOURCE),
+    ]
 
 
-def _stores() -> Iterator[Row]:
-    yield timed(
-        f"ST{STEP}_s(8|16).*",
-        "pe2_ads:6",
-        "src:7 pe2_ads:6",
-        memory=(5, 11),
-        holds="part_word:1-7 load_address:2 r_read_s:7 store_address:8",
-    )
-    yield timed("ST_TM_.*", memory=(4,), holds="r_read_s:1 store_address:2 tile_address:2")
-    yield _store(f"VST{STEP}_SRS_.*", 7, "srSRS_of:4")
-    yield _store(f"VST{STEP}_CONV_.*", 6, "srF2FFlags:3", "crF2FMask:2 crFPConvSat:2 crRnd:2")
-    yield _store(
-        "VST_(PUSH_.*_CONV|FLUSH_d)_.*", 8, "next_fifo:4 srFifo_of:2 srF2BFlags:3", "fifo:4 crF2BMask:3 crRnd:2"
-    )
-    yield _store("VST_(PUSH|FLUSH)_.*", 6, "next_fifo:2 srFifo_of:2", "fifo:2")
-    yield _store("V?ST_.*", 5)
-    yield also("V?ST_.*", holds="x_read_s:1", when=f"src:{VECTOR_FILE}|mEXs|mFEWs|mFEXs")
-    yield also(f"ST{STEP}_dm.*", holds="r_read_s:1", when=f"src:{GPR}")
-    yield also("ST_.*", holds="address_read:1", when=f"src:{ADDRESS}")
+def _cascade() -> list[Row]:
+    """The scalar slot reads the cascade, where AIE2P's load slot does."""
+    return [
+        timed("VMOV_.*_scd_x", "dst:2", holds="cascade_in:1 x_write_a:2"),
+        timed("VMOV_(.*_scd_.*|[23])", "dst:2", holds="cascade_in:1 acc_write_m:2"),
+        timed("VCONV_fp32_.*_alu", "dst:2", holds="cascade_in:1 acc_write_a:2"),
+        timed("VMOV_st_mv_mcd_x", holds="cascade_out:1 x_read_s:1"),
+        timed("VMOV_st_mv_mcd_bm", holds="cascade_out:1"),
+        timed("VCONV_.*_mcd_.*", "srF2FFlags:3", f"{_ROUNDING} crMCDEn:2", holds="cascade_out:2"),
+    ]
 
 
-def _vector() -> Iterator[Row]:
-    inputs = "a:1@move b:1@move src:1@move"
-    lanes = r"V((ADD|SUB|ADDSUB|SEL)_\d+|BAND|BOR)"
-    compare = "V(EQZ|GE|LT)_.*"
-    flagged = "V(ABS_GTZ|NEG_GTZ|BNEG_LTZ|MAX_LT|MAXDIFF_LT|MIN_GE|SUB_GE|SUB_LT).*"
-    yield timed(lanes, "dst:2@move", f"{inputs} mask:1@move", holds="fp8_conf:1")
-    yield timed(compare, "mask:2@move", inputs, holds="fp8_conf:1 r_write_m:2")
-    yield also(f"{lanes}|{compare}", "mask:2@pair", "mask:1@pair", when="mask:eL")
-    yield timed(flagged, "dst:2@move mask:2", inputs, holds="fp8_conf:1 r_write_m:2")
-    yield timed("VEXTRACT_.*", "dst:2", holds="r_write_m:2")
-    yield timed("VEXTBCST.*", "dst:2@move")
-    moves = "V(BCST|INSERT|PUSH|SHIFT|SHUFFLE|EXP2|TANH).*|VMOV_alu_mv_mv_.*|MOV_alu_mv_mv_mv_[eg]_.*"
-    yield timed(moves, "dst:2@move", inputs)
-    yield also(moves, "dst:2", holds="r_write_m:2", when=f"dst:{GPR}")
-    yield also(moves, "dst:2", holds="acc_write_m:2", when="dst:ACC512|ACC1024")
-    yield also(moves, "dst:2", when="dst:FIFO512")
-    yield also(moves, reads="src:1", when=f"src:{GPR}|FIFO512")
-    yield also(moves, reads="src:1", holds="acc_read_m:1", when="src:ACC512|ACC1024")
-    yield also(moves, holds="fifo_write:2", when="dst:eLdFifoLReg|eLdFifoHReg")
-    yield also(moves, holds="fifo_read:1", when="src:eLdFifoLReg|eLdFifoHReg")
+def _conversions() -> list[Row]:
+    return [
+        timed("VCONV_fp32_.*", "dst:2", SOURCE, holds="acc_write_a:2"),
+        timed("VCONV_mx.*", "dst:4 srF2BFlags:3", _BLOCK_ROUNDING, holds="x_write_a:4"),
+        timed("VCONV_.*_fp32.*", "dst:3 srF2FFlags:3 srF2IFlags:4", f"{_ROUNDING} crF2IMask:3", holds="x_write_a:3"),
+        also("VFLOOR_.*", holds="x_read_s:1"),
+    ]
 
 
-def _conversions() -> Iterator[Row]:
-    rounding = "crF2FMask:2 crFPConvSat:2 crRnd:2"
-    yield timed("VCONV_fp32_.*", "dst:2", "src:1@move", holds="acc_write_a:2")
-    yield timed("VCONV_.*_mcd_.*", "srF2FFlags:3", f"{rounding} crMCDEn:2", holds="cascade_out:2")
-    yield timed("VCONV_mx.*", "dst:4 srF2BFlags:3", "crF2BMask:3 crRnd:2", holds="x_write_a:4")
-    yield timed("VCONV_.*", "dst:3 srF2FFlags:3 srF2IFlags:4", f"{rounding} crF2IMask:3", holds="x_write_a:3")
-    yield timed("VFLOOR_.*", "dst:2 srF2IFlags:3", "crF2IMask:2", holds="x_read_s:1 x_write_a:2")
-    yield timed("VPACK_.*", "dst:2", holds="x_read_s:1 x_write_a:2")
-    yield timed("VSRS_.*", "dst:4 srSRS_of:4", holds="x_write_a:4")
-    yield timed("VUPS_.*", "dst:3 srUPS_of:3", "crUPSMode:2", holds="acc_write_m:3")
-
-
-def _accumulator() -> Iterator[Row]:
+def _multiplier() -> list[Row]:
+    """Each number format has a depth of its own, so neighbours of different formats can meet in a stage."""
     product = "V(MUL|NEGMUL|MAC|MSC|ADDMAC|ADDMSC)"
-    for names, read, write, units in (
-        (f"{product}_f_v[a-z]+_bfp16", 4, 7, "vector_control:2 multiplier:4 float_adder:4"),
-        (f"{product}_f_v[a-z]+_bfp13", 3, 6, "multiplier:4 float_adder:4"),
-        (f"{product}_f_v[a-z]+_bf_", 4, 7, "fp8_conf:1 multiplier:5 float_adder:5"),
-        (f"{product}_v", 4, 6, "multiplier:4"),
-        ("V(ADD|SUB|NEG)_mx6_", 3, 6, "float_adder:4"),
-        ("V(ADD|SUB|NEG|CLR)_f_", 4, 7, "float_adder:5"),
-        ("V(ADD|SUB|NEG|CLR|MOV_D)_v", 4, 6, ""),
-    ):
-        yield timed(
-            f"{names}.*",
-            f"dst:{write}@acc srFPFlags:{write + 1} srSparse_of:2 next_part:{read - 1}",
-            f"acc:{read}@acc acc2:{read}@acc src:{read}@acc a_hi:2 b_hi:2 crFPMask:{write + 1}"
-            f" part:{read - 1} crSCDEn:{read - 1}",
-            holds=f"vector_control:1 acc_read_v:{read} acc_write_v:{write} {units}",
-        )
-    for names, read in ((".*bfp13", 3), ("(?!.*bfp13)", 4)):
-        yield also(f"(?={names})V(ADD|SUB).*", holds=f"acc_read_m:{read}", when="acc2:ACC1024|ACC2048")
-        yield also(f"(?={names})V(ADD|SUB).*_scd_.*", holds=f"cascade_in:{read - 1}")
-    yield also("V.*_[XY]_R", holds="r_read_s:1")
+    return [
+        *_accumulating(f"{product}_v.*", 4, 6, "products:4"),
+        *_accumulating(f"{product}_f_v[a-z]+_bf_.*", 4, 7, "fp8_format:1 products:5 float_sum:5"),
+        *_accumulating(f"{product}_f_v[a-z]+_bfp13.*", 3, 6, "products:4 float_sum:4"),
+        # mx9 reads its factors in two halves, and takes the slot for both cycles.
+        *_accumulating(f"{product}_f_v[a-z]+_bfp16.*", 4, 7, "factors:2 products:4 float_sum:4"),
+        *_accumulating("V(ADD|SUB|NEG|CLR|MOV_D)_v.*", 4, 6),
+        *_accumulating("V(ADD|SUB|NEG|CLR)_f_.*", 4, 7, "float_sum:5"),
+        *_accumulating("V(ADD|SUB|NEG)_mx6_.*", 3, 6, "float_sum:4"),
+        also(f"{product}_.*_[XY]_R", holds="r_read_s:1"),
+    ]
+
+
+def _accumulating(names: str, read: int, write: int, stages: str = "") -> list[Row]:
+    """`read` and `write` are the accumulators' cycles. A second input takes the move slot's port or the cascade."""
+    cascade, flags = read - 1, write + 1
+    return [
+        timed(
+            names,
+            f"dst:{write}@acc srFPFlags:{flags} srSparse_of:2",
+            f"acc:{read}@acc src:{read}@acc a_hi:2 b_hi:2 crFPMask:{flags}",
+            holds=f"factors:1 acc_read_v:{read} acc_write_v:{write} {stages}",
+        ),
+        also(names, reads=f"acc2:{read}@acc", holds=f"acc_read_m:{read}", when="acc2:ACC1024|ACC2048"),
+        also(
+            names,
+            f"next_part:{cascade}",
+            f"part:{cascade} crSCDEn:{cascade}",
+            holds=f"cascade_in:{cascade}",
+            when="part:eR",
+        ),
+    ]
