@@ -57,11 +57,11 @@ def jumps() -> list[Row]:
 
 
 def synchronization() -> list[Row]:
-    """A lock stalls the core between its two memory cycles. Peano calls them safe bounds, not exact figures."""
+    """The core stalls in the first memory cycle and resumes in the last. Peano gives these as safe bounds."""
     return [
         timed("(ACQ|REL)_.*", memory=(2, 8), holds="lock:1-4"),
         also("(ACQ|REL)_COND_.*", holds="r_read_m:1"),
-        timed("DONE", memory=(2, 8), holds="done:4-6", inferred="it stops the core, so it keeps a lock's distances"),
+        timed("DONE", memory=(2, 8), holds="done:4-6"),
         timed("EVENT_.*"),
     ]
 
