@@ -31,18 +31,33 @@ def _stray_count(instr: Instr) -> str:
     return ""
 
 
-def _mixed_fifos(instr: Instr) -> str:
-    """The classes of the state's three registers each list FIFO 0's and then FIFO 1's."""
-    fifo_of: dict[PhysReg, int] = {}
-    for name in _FIFO_STATE:
+def _places(instr: Instr, names: tuple[str, ...]) -> dict[PhysReg, int]:
+    """Where each of these operands stands in its class, once it is allocated."""
+    places: dict[PhysReg, int] = {}
+    for name in names:
         reg, slot = _allocated(instr, name), instr.slot(instr.index_of(name))
         if reg and slot and slot.regclass:
-            fifo_of[reg] = slot.regclass.members.index(reg)
+            places[reg] = slot.regclass.members.index(reg)
+    return places
+
+
+def _mixed_fifos(instr: Instr) -> str:
+    """The classes of the state's three registers each list FIFO 0's and then FIFO 1's."""
+    fifo_of = _places(instr, _FIFO_STATE)
     return f"it uses {', '.join(map(str, fifo_of))}" if len(set(fifo_of.values())) > 1 else ""
+
+
+def _parted_factor(instr: Instr) -> str:
+    """The classes of the two halves list their registers in the same order."""
+    halves = _places(instr, ("a_lo", "a_hi"))
+    return f"they are {' and '.join(map(str, halves))}" if len(set(halves.values())) > 1 else ""
 
 
 COUNTS_STAY = Constraint(_TIED, Demand("new counts must be written into dims", _stray_count, on_types=True))
 ONE_FIFO = Constraint(_TIED, Demand("ptr, fifo and pos must belong to one FIFO", _mixed_fifos, on_types=True))
+ONE_FACTOR = Constraint(
+    _TIED, Demand("a_lo and a_hi must be the halves of one register", _parted_factor, on_types=True)
+)
 
 
 def names_tile_memory(access: str) -> Constraint:

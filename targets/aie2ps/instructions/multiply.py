@@ -8,6 +8,8 @@ from gisel.describe.opcodes import Declaration, instruction
 from gisel.describe.target import Target
 from gisel.mir.opcode import SIDE_EFFECTS
 
+from ...aie.instructions.demands import ONE_FACTOR
+
 # The letters by which a name gives its two factors. R is a scalar; QX and QY are sparse.
 _FACTORS = {"X": "mXv", "Y": "eY"}, {"X": "mXw", "Y": "eY", "R": "mRV16s", "QX": "mEXw", "QY": "eEY_s"}
 _BLOCK_FACTORS = {"bfp13": "a:mFEXv b:eFEY", "bfp16": "a_lo:mEWlv_bis b_lo:eEYs b_hi:eEYs a_hi:mEWhv"}
@@ -33,7 +35,8 @@ def _products() -> Iterator[Declaration]:
             defs = f"{flags} srSparse_of" if "Q" in b else flags
             yield from _product(kind, unit, f"_vmul_{core}_core_{shape}", factors, defs, uses)
     for block, factors in _BLOCK_FACTORS.items():
-        yield from _product("_f", f"_{block}", "", factors, "srFPFlags", "crFPMask")
+        for product in _product("_f", f"_{block}", "", factors, "srFPFlags", "crFPMask"):
+            yield product.where(ONE_FACTOR) if "a_hi" in factors else product
 
 
 def _product(kind: str, unit: str, shape: str, factors: str, defs: str, uses: str) -> Iterator[Declaration]:
