@@ -10,7 +10,7 @@ from gisel.describe.syntax import syntax_of
 from gisel.describe.tuples import tuples_of
 from gisel.registry import find_target
 
-CORES = ["aie2p"]
+CORES = ["aie2p", "aie2ps"]
 
 FIELD = re.compile(r"\{(\w+)\}")
 # These are expanded or dropped before printing.
