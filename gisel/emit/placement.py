@@ -51,9 +51,12 @@ def _target_index(branch: Instr) -> int:
 
 def _skip_empty_blocks(function: Function, onward: dict[Block, Block], branches: Branches) -> None:
     ends: dict[Block, Block] = {}
+    unseen = {block for block in onward if all(instr.opcode.has(META) for instr in block.instructions())}
     for block in function.post_order():
-        if block in onward and all(instr.opcode.has(META) for instr in block.instructions()):
+        # One that jumps back to an empty block stays, as they may form an endless loop.
+        if block in unseen and onward[block] not in unseen:
             ends[block] = ends.get(onward[block], onward[block])
+        unseen.discard(block)
     for block, target in onward.items():
         branch = _conditional(block, branches)
         if branch is None and block.first_terminator() is not None:

@@ -1,4 +1,4 @@
-"""The `machine-alignment` pass. It gives each bundle a format, and widens some with no-operations, which costs no cycle.
+"""The `machine-alignment` pass. It gives each bundle a format, and widens some with no-operations at no cost in cycles.
 
 Code is aligned wherever a jump or a return lands, and around the last bundle of a hardware loop. That bundle also lies
 far enough from the loop's setup.

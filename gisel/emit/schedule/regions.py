@@ -1,4 +1,4 @@
-"""Schedules one region from its end backward, so that a jump gets its place first and the rest fills its delay slots."""
+"""Schedules a region from its end backward, so that a jump is placed first and the rest fills its delay slots."""
 
 from __future__ import annotations
 
