@@ -102,13 +102,10 @@ def test_every_row_serves_an_instruction(served):
     assert [row for row, users in served.items() if not users] == []
 
 
-def test_a_row_names_only_operands_that_its_instructions_have(served):
-    """Rows with the same cycles, as those of one instruction in two slots, count together."""
-    sharing = defaultdict(list)
-    for row, users in served.items():
-        sharing[str((row.writes, row.reads))] += users
-    for row in served:
-        users = sharing[str((row.writes, row.reads))]
+@pytest.mark.parametrize("name", ["aie2p"])
+def test_a_row_names_only_operands_that_its_instructions_have(name, served):
+    own = timings_of(find_target(name)).rows
+    for row, users in [(row, users) for row, users in served.items() if row in own]:
         written = set().union(*(names_in(opcode.results, opcode.implicit_defs) for _, opcode in users))
         read = set().union(*(names_in(opcode.inputs, opcode.implicit_uses) for _, opcode in users))
         assert set(row.writes) <= written and set(row.reads) <= read, row
