@@ -78,10 +78,11 @@ def _accesses() -> list[Row]:
 
 def _fifos() -> list[Row]:
     """`VST_FLUSH_d` is the flush that follows converting pushes, and is as late as they are."""
-    loaded, read = "dst:8 next_fifo:7 lfe:7 srFifo_uf:3", "fifo:7 lfe:7 mask:7"
+    loaded = "dst:8 next_fifo:7 srFifo_uf:3"
     return [
-        load_a("VLDA_(FILL|POP).*", loaded, read, "load_fifo_read:7 load_fifo_write:7"),
-        load_b("VLDB_(FILL|POP).*", loaded, read),
+        load_a("VLDA_(FILL|POP).*", loaded, "fifo:7", "load_fifo_read:7 load_fifo_write:7"),
+        load_b("VLDB_(FILL|POP).*", loaded, "fifo:7"),
+        also("VLDB_(FILL|POP)X", "lfe:7", "lfe:7 mask:7"),
         also("VLDA_POP.*", holds="x_write_a:8"),
         also("VLDB_POP.*", holds="x_write_b:8"),
         store(
@@ -101,7 +102,7 @@ def _lanes() -> list[Row]:
     plain, comparing = r"VBAND|VBOR|V(ADD|SUB|ADDSUB|SEL)_\d+", "V(EQZ|GE|LT)_.*"
     masking = "V(ABS_GTZ|NEG_GTZ|BNEG_LTZ|MAX_LT|MIN_GE|MAXDIFF_LT|SUB_LT|SUB_GE).*"
     return [
-        timed(plain, RESULT, f"{sources} mask:1@move", holds="fp8_format:1"),
+        timed(plain, RESULT, "a:1@move b:1@move mask:1@move", holds="fp8_format:1"),
         timed(comparing, "mask:2@move", sources, holds="fp8_format:1 r_write_m:2"),
         also(f"{plain}|{comparing}", "mask:2@pair", "mask:1@pair", when="mask:eL"),
         timed(masking, f"{RESULT} mask:2", sources, holds="fp8_format:1 r_write_m:2"),
@@ -146,35 +147,32 @@ def _conversions() -> list[Row]:
 def _multiplier() -> list[Row]:
     """Each number format has a depth of its own, so neighbours of different formats can meet in a stage."""
     product = "V(MUL|NEGMUL|MAC|MSC|ADDMAC|ADDMSC)"
+    plain, mx6, mx9 = (f"{product}_f_v[a-z]+_{factors}.*" for factors in ("bf_", "bfp13", "bfp16"))
     return [
         *_accumulating(f"{product}_v.*", 4, 6, "products:4"),
-        *_accumulating(f"{product}_f_v[a-z]+_bf_.*", 4, 7, "fp8_format:1 products:5 float_sum:5"),
-        *_accumulating(f"{product}_f_v[a-z]+_bfp13.*", 3, 6, "products:4 float_sum:4"),
-        # mx9 reads its factors in two halves, and takes the slot for both cycles.
-        *_accumulating(f"{product}_f_v[a-z]+_bfp16.*", 4, 7, "factors:2 products:4 float_sum:4"),
+        *_accumulating_floats(plain, 4, 7, "fp8_format:1 products:5 float_sum:5"),
+        *_accumulating_floats(mx6, 3, 6, "products:4 float_sum:4"),
+        *_accumulating_floats(mx9, 4, 7, "products:4 float_sum:4"),
         *_accumulating("V(ADD|SUB|NEG|CLR|MOV_D)_v.*", 4, 6),
-        *_accumulating("V(ADD|SUB|NEG|CLR)_f_.*", 4, 7, "float_sum:5"),
-        *_accumulating("V(ADD|SUB|NEG)_mx6_.*", 3, 6, "float_sum:4"),
-        also(f"{product}_.*_[XY]_R", holds="r_read_s:1"),
+        *_accumulating_floats("V(ADD|SUB|NEG|CLR)_f_.*", 4, 7, "float_sum:5"),
+        *_accumulating_floats("V(ADD|SUB|NEG)_mx6_.*", 3, 6, "float_sum:4"),
+        # It reads its factors in two halves, and takes the slot for both cycles.
+        also(mx9, reads="a_hi:2 b_hi:2", holds="factors:2"),
+        also(f"{product}_.*_Q[XY]", "srSparse_of:2"),
+        also(f"{product}_.*_R", holds="r_read_s:1"),
+        also("VMOV_D_.*", reads="src:4@acc"),
     ]
 
 
 def _accumulating(names: str, read: int, write: int, stages: str = "") -> list[Row]:
     """`read` and `write` are the accumulators' cycles. A second input takes the move slot's port or the cascade."""
-    cascade, flags = read - 1, write + 1
+    holds, early = f"factors:1 acc_read_v:{read} acc_write_v:{write} {stages}", read - 1
     return [
-        timed(
-            names,
-            f"dst:{write}@acc srFPFlags:{flags} srSparse_of:2",
-            f"acc:{read}@acc src:{read}@acc a_hi:2 b_hi:2 crFPMask:{flags}",
-            holds=f"factors:1 acc_read_v:{read} acc_write_v:{write} {stages}",
-        ),
-        also(names, reads=f"acc2:{read}@acc", holds=f"acc_read_m:{read}", when="acc2:ACC1024|ACC2048"),
-        also(
-            names,
-            f"next_part:{cascade}",
-            f"part:{cascade} crSCDEn:{cascade}",
-            holds=f"cascade_in:{cascade}",
-            when="part:eR",
-        ),
+        timed(names, f"dst:{write}@acc", f"acc:{read}@acc", holds=holds),
+        also(names, reads=f"acc2:{read}@acc", holds=f"acc_read_m:{read}", when="acc2:eDM|eCML"),
+        also(names, f"next_part:{early}", f"part:{early} crSCDEn:{early}", holds=f"cascade_in:{early}", when="part:eR"),
     ]
+
+
+def _accumulating_floats(names: str, read: int, write: int, stages: str) -> list[Row]:
+    return [*_accumulating(names, read, write, stages), also(names, f"srFPFlags:{write + 1}", f"crFPMask:{write + 1}")]

@@ -122,6 +122,7 @@ def test_a_condition_names_only_classes_that_its_operand_admits(served):
 
 
 VMAC, FLOAT_VMAC = "VMAC_vmul_cm_core_X_X", "VMAC_f_vmac_bf_vmul_bf_core_X_X"
+PS_VMAC, PS_MX6, PS_MX9 = "VMAC_vmac_vmul_cm_core_X_X", "VMAC_f_vmac_bfp13", "VMAC_f_vmac_bfp16"
 DISTANCES = {
     "aie2p": [
         ("r1", "ADD_alu_r_rr dst=r1", "SUB a=r1", 1),
@@ -145,6 +146,22 @@ DISTANCES = {
         ("dm1", "VLDA_UPS_4x_dmx_lda_ups_x2d_idx_upsSign0 dst=dm1", f"{VMAC} acc=dm1", 6),
         ("crunpacksize", "MOVX_mvx_cr_imm dst=crunpacksize", "VUNPACK_mv_unpack_w_unpackSign0", -5),
     ],
+    "aie2ps": [
+        ("el1", "LDA_dms_lda_scalar_ld_idx_imm dst=el1", "MOV_alu_mv_mv_mv_e_mv_el_to_r src=el1", 7),
+        ("x1", "VADD_32 dst=x1", "VEXTRACT_32_vec_extract_imm_vaddSign0 src=x1", 2),
+        ("r16", "VEQZ_32 mask=r16", "VSEL_32 mask=r16", 1),
+        ("r16", "VMAX_LT_bf16 mask=r16", "VSEL_16 mask=r16", 2),
+        ("l8", "VEQZ_8 mask=l8", "VSEL_8 mask=l8", 1),
+        ("wh1", "VEXP2_bf16 dst=wh1", "VMOV_alu_mv_mv_mv_w src=wh1", 1),
+        ("x1", "VCONV_fp16_fp32_mv_x_srs_fp16 dst=x1", "VSUB_32 a=x1", 3),
+        ("x1", "VMOV_alu_mv_alu_mv_scd_x dst=x1", "VSUB_32 a=x1", 2),
+        ("ex1", "VLDA_POP_s_normal_pop dst=ex1", "VST_PUSH_576 src=ex1", 8),
+        ("dm1", f"{PS_VMAC} dst=dm1", f"{PS_VMAC} acc=dm1", 2),
+        ("dm1", f"{PS_MX6} dst=dm1", f"{PS_MX6} acc=dm1", 3),
+        ("dm1", f"{PS_MX9} dst=dm1", f"{PS_MX6} acc=dm1", 4),
+        ("dm1", f"{PS_MX9} dst=dm1", "VCONV_mx9_fp32 src=dm1", 7),
+        ("srfpflags", PS_MX9, "MOV_alu_mv_mv_mv_r_sc src=srfpflags", 8),
+    ],
 }
 CLASHES = {
     "aie2p": [
@@ -159,6 +176,18 @@ CLASHES = {
         ("RET", "MOV_alu_mv_mv_mv_scl", {0}),
         ("PADDXM_pstm_sp_imm", "LDA_s8_idx_imm", {0}),
         ("ACQ_mLockId_imm", "REL_mLockId_imm", set(range(4))),
+    ],
+    "aie2ps": [
+        (PS_MX9, PS_MX9, {0, 1}),
+        (PS_VMAC, PS_MX6, {0, 1}),
+        (PS_VMAC, PS_VMAC, {0}),
+        ("VMUL_f_vmul_bf_vmul_bf_core_X_X", "VADD_32", {0}),
+        ("VMAC_vmac_vmul_cm_core_X_R", "ST_dms_sts_scalar_st_idx_imm src=r1", {0}),
+        ("VADD_vacc", "VMOV_alu_mv_mv_mv_cm", {3}),
+        ("VLDA_dmx_lda_bm_ld_idx_imm", "VMOV_alu_mv_mv_mv_cm", set()),
+        ("VLDA_dmx_lda_bm_ld_idx_imm", "VCONV_fp32_fp16_mv", {5}),
+        ("VST_CONV_fp16_fp32_idx_imm", "VST_dmx_sts_bm_st_idx_imm", {1}),
+        ("SEL_EQZ", "MOV_alu_mv_mv_mv_scl src=r1", set()),
     ],
 }
 
