@@ -35,7 +35,7 @@ HIDDEN_STATE: Final = 16384
 ENDS_LOOP: Final = 32768
 """It emits no code, and marks where a hardware loop goes back: its operands are a symbol and the loop's start."""
 FENCE: Final = 65536
-"""It emits no code, and the scheduler moves nothing across it."""
+"""The scheduler moves nothing across it."""
 TARGET_GENERIC: Final = 1 << 20
 """A generic opcode that a target adds to LLVM's."""
 

@@ -6,7 +6,7 @@ Nothing is in flight where a region ends, which settles every hazard across bloc
 from __future__ import annotations
 
 from ...describe.context import Context
-from ...describe.syntax import syntax_of
+from ...describe.syntax import Syntax, syntax_of
 from ...describe.timing import timings_of
 from ...mir.block import Block
 from ...mir.bundles import SCHEDULED, bundles_of, has_delay_slots, loop_end_of, set_bundles
@@ -29,7 +29,7 @@ def run(function: Function, context: Context) -> None:
 
 def _schedule_block(block: Block, context: Context) -> None:
     target = context.target
-    regions = _regions(block)
+    regions = _regions(block, syntax_of(target))
     distance = -(-timings_of(target).loop_setup_bytes // syntax_of(target).formats[-1].size)
     bundles: list[list[Instr]] = []
     for region in regions[:-1]:
@@ -41,14 +41,16 @@ def _schedule_block(block: Block, context: Context) -> None:
     set_bundles(block, [bundle or [Instr(idle, [], 0)] for bundle in bundles])
 
 
-def _regions(block: Block) -> list[list[Instr]]:
+def _regions(block: Block, syntax: Syntax) -> list[list[Instr]]:
     regions: list[list[Instr]] = [[]]
     for instr in block.instructions():
         if instr.in_bundle:
             raise block.function.error("cannot schedule code that already has bundles", instr)
-        if not instr.opcode.has(META | FENCE | ENDS_LOOP):
+        if instr.opcode.has(FENCE):
+            regions += [[instr], []] if instr.opcode.own_name in syntax.spellings else [[]]
+        elif not instr.opcode.has(META | ENDS_LOOP):
             regions[-1].append(instr)
-        if instr.opcode.has(FENCE) or has_delay_slots(instr):
+        if has_delay_slots(instr):
             regions.append([])
     return regions
 

@@ -18,7 +18,7 @@ def tile(gpr: str, lock_condition: str) -> Iterator[Declaration]:
             yield instruction(f"{name}_COND_mLockId_{form}", f"{lock} value:{gpr} cond:{lock_condition}", SIDE_EFFECTS)
     for name in ("DONE", "EVENT_event0", "EVENT_event1", "EVENT_WARNING", "EVENT_ERROR"):
         yield instruction(name, "", SIDE_EFFECTS)
-    yield instruction("MOV_alu_mv_mv_mv_cntr2l", "dst:eL =", SIDE_EFFECTS)
+    yield instruction("MOV_alu_mv_mv_mv_cntr2l", "dst:eL =", SIDE_EFFECTS | FENCE)
     for load in addressed("LDA_TM{dims}{mode}", f"dst:{gpr}", "", 4, LOADS):
         yield load.where(names_tile_memory("Load"))
     for store in addressed("ST_TM{dims}{mode}", "", f"src:{gpr}", 4, STORES):
