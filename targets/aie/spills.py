@@ -29,12 +29,15 @@ def accesses(target: Target, size: int, stems: str, endings: tuple[str, str] = (
         yield Access(Forms(near, target.opcodes[f"{pointed}_idx_imm"], target.opcodes[f"{pointed}_idx"]), size, reach)
 
 
-def spills(target: Target, rows: Iterable[Access], pseudos: str, relays: Mapping[str, str]) -> Spills:
+def spills(
+    target: Target, rows: Iterable[Access], pseudos: str, relays: Mapping[str, str], aliases: Mapping[str, str]
+) -> Spills:
     """`pseudos` names the reloads. A class that has none of Peano's takes the pair `ANY`."""
-    names = f"LDA_R LDA_D LDA_DS VLDA_Y VLDA_CM VLDA_DM {pseudos} LDA_ANY".split()
+    opcodes, names = target.opcodes, f"LDA_R LDA_D LDA_DS VLDA_Y VLDA_CM VLDA_DM {pseudos} LDA_ANY".split()
     return Spills(
         target,
         rows,
-        [(target.opcodes[f"{name}_SPILL"], target.opcodes[f"{name.replace('LDA', 'ST')}_SPILL"]) for name in names],
-        [(class_named(target, own), class_named(target, relay)) for own, relay in {"eS": "eR", **relays}.items()],
+        [(opcodes[f"{name}_SPILL"], opcodes[f"{name.replace('LDA', 'ST')}_SPILL"]) for name in names],
+        {class_named(target, own): class_named(target, relay) for own, relay in {"eS": "eR", **relays}.items()},
+        {opcodes[pseudo]: opcodes[near] for pseudo, near in aliases.items()},
     )

@@ -16,4 +16,5 @@ def build(target: Target) -> Spills:
         *accesses(target, 64, "VLDA_dmx_lda_bm VST_dmx_sts_bm"),
         *accesses(target, 64, "VLDA_dmx_lda_fifohl VST_dmx_sts_fifohl"),
     ]
-    return spills(target, rows, "VLDA_L VLDA_E VLDA_EX VLDA_FIFO VLDA_PLFR VLDA_512_COMPOSED_REG", relays={})
+    pseudos = "VLDA_L VLDA_E VLDA_EX VLDA_FIFO VLDA_PLFR VLDA_512_COMPOSED_REG"
+    return spills(target, rows, pseudos, relays={}, aliases={})

@@ -8,6 +8,7 @@ from gisel.emit.frames.spills import Spills
 from ..aie.spills import accesses, spills
 
 _BLOCK_FLOATS = "E EE F FF G GG EG EG2 FEG FEG2 EW EX FEW FEX EY FEY"
+_LOWER_HALVES = {"VLDA_V_SPILL": "VLDA_128_dmv_lda_w_spill", "VST_V_SPILL": "VST_128_dmv_sts_w_spill"}
 
 
 def build(target: Target) -> Spills:
@@ -27,4 +28,4 @@ def build(target: Target) -> Spills:
         *moving(64, "VLDA_dmx_lda_bm VST_dmx_sts_bm"),
     ]
     pseudos = " ".join(f"VLDA_{form}" for form in f"W X BM {_BLOCK_FLOATS}".split())
-    return spills(target, rows, f"LDA_L {pseudos}", relays={"FIFO512": "VEC512"})
+    return spills(target, rows, f"LDA_L {pseudos}", relays={"FIFO512": "VEC512"}, aliases=_LOWER_HALVES)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...describe.rule import Rule
@@ -15,9 +15,12 @@ from ...mir.opcode import ImmRange, Opcode
 from ...mir.registers import PhysReg, Reg, RegClass
 from ...mir.types import scalar
 from ..physical import units_of
+from .table import class_at
 
 if TYPE_CHECKING:
     from ...describe.target import Target
+
+SPILL_SLOT = "spill-slot"
 
 
 class Forms(NamedTuple):
@@ -37,23 +40,23 @@ class Access(Rule):
         self.size = size
         self.reach = reach
         self.loads = bool(forms.near.results)
-        regclass = (forms.near.results or forms.near.inputs)[0].regclass
-        assert regclass is not None
-        self.regclass = regclass
+        self.regclass = class_at(forms.near, 0)
 
 
 class Piece(NamedTuple):
-    """A register that one access moves, `offset` bytes into a slot."""
+    """A register that one access moves, `offset` bytes into a slot, by way of a register of `relay` if it has one."""
 
     reg: PhysReg
     offset: int
     size: int
+    relay: RegClass | None = None
 
 
 class Spills:
     """`pseudos` pairs a reload with a spill, the first that fits a class being used. One without a class fits all.
 
-    `relays` pairs a class that no access moves with one that it is copied through.
+    `relays` gives, for a class that no access moves, the one that it is copied through. `aliases` gives the near form
+    that a pseudo stands for, if it moves less than its whole register.
     """
 
     def __init__(
@@ -61,20 +64,22 @@ class Spills:
         target: Target,
         accesses: Iterable[Access],
         pseudos: Iterable[tuple[Opcode, Opcode]],
-        relays: Iterable[tuple[RegClass, RegClass]],
+        relays: Mapping[RegClass, RegClass],
+        aliases: Mapping[Opcode, Opcode],
     ) -> None:
-        self.accesses = list(accesses)
-        self.pseudos = list(pseudos)
-        self.relays = list(relays)
+        self._accesses = list(accesses)
+        self._pairs = list(pseudos)
+        self._relays = relays
         self._file = target.registers
+        self.named_accesses = {each.forms.near: each for each in self._accesses}
+        self.named_accesses |= {pseudo: self.named_accesses[near] for pseudo, near in aliases.items()}
+        self.pseudos = {opcode for pair in self._pairs for opcode in pair} | set(aliases)
+        self.access_of = cache(self._find_access)
         self.pieces = cache(self._find_pieces)
-        self._shape = cache(self._find_shape)
+        self._shape = cache(lambda regclass: max(map(self.shape_of, regclass.members)))
 
     def new_slot(self, function: Function, regclass: RegClass) -> StackObject:
-        return self._new_slot(function, *self._shape(regclass))
-
-    def new_slot_for(self, function: Function, reg: PhysReg) -> StackObject:
-        return self._new_slot(function, *self.shape_of(reg))
+        return new_spill_slot(function, *self._shape(regclass))
 
     def store(self, inserter: Inserter, reg: Reg, slot: StackObject) -> Instr:
         return inserter.insert(self._pseudos_for(reg)[1], [], [reg, slot], memory=(_whole(slot, loads=False),))
@@ -82,55 +87,58 @@ class Spills:
     def load(self, inserter: Inserter, reg: Reg, slot: StackObject) -> Instr:
         return inserter.insert(self._pseudos_for(reg)[0], [reg], [slot], memory=(_whole(slot, loads=True),))
 
-    def access_of(self, reg: PhysReg, loads: bool) -> Access | None:
-        """The access that moves all of a register."""
-        fitting = (each for each in self.accesses if each.loads == loads and each.regclass.contains(reg))
-        return next((each for each in fitting if 8 * each.size >= reg.bits), None)
-
-    def relay_of(self, reg: PhysReg) -> RegClass | None:
-        return next((relay for own, relay in self.relays if own.contains(reg)), None)
+    def access_for(self, piece: Piece, loads: bool) -> Access:
+        access = self.access_of(piece.relay.members[0] if piece.relay else piece.reg, loads)
+        assert access is not None, f"{piece.reg} can be loaded but not stored"
+        return access
 
     def shape_of(self, reg: PhysReg) -> tuple[int, int]:
         """The size and alignment of its slot."""
         pieces = self.pieces(reg)
         return sum(piece.size for piece in pieces), max((piece.size for piece in pieces), default=1)
 
-    def _find_shape(self, regclass: RegClass) -> tuple[int, int]:
-        return max(self.shape_of(member) for member in regclass.members)
+    def cover(self, units: int) -> list[PhysReg]:
+        """Registers that have just these units together, and that one access each can move. It is empty if none do."""
+        found = []
+        for reg in self._movable:
+            if not units_of(reg) & ~units:
+                found.append(reg)
+                units &= ~units_of(reg)
+        return [] if units else found
+
+    @cached_property
+    def _movable(self) -> list[PhysReg]:
+        classes = [each.regclass for each in self._accesses if each.loads] + list(self._relays)
+        return sorted({reg for each in classes for reg in each.members}, key=lambda reg: (-reg.bits, reg.number))
+
+    def _find_access(self, reg: PhysReg, loads: bool) -> Access | None:
+        fitting = (each for each in self._accesses if each.loads == loads and each.regclass.contains(reg))
+        return next((each for each in fitting if 8 * each.size >= reg.bits), None)
 
     def _find_pieces(self, reg: PhysReg) -> list[Piece]:
         """The widest come first, so that each is aligned. They need not be the register's declared parts."""
-        starts = {units_of(unit): offset for unit, offset in self._file.units(reg)}
-        missing = units_of(reg)
-        movable = [each.regclass for each in self.accesses] + [own for own, _ in self.relays]
-        inside = {each for regclass in movable for each in regclass.members if not units_of(each) & ~missing}
-
-        def rank(part: PhysReg) -> tuple[int, int]:
-            return -part.bits, min(start for unit, start in starts.items() if unit & units_of(part))
-
+        starts = dict(self._file.units(reg))
         pieces, offset = [], 0
-        for part in sorted(inside, key=lambda part: (*rank(part), part.number)):
-            relay = self.relay_of(part)
-            access = self.access_of(relay.members[0] if relay else part, loads=True)
-            if access and not units_of(part) & ~missing:
-                pieces.append(Piece(part, offset, access.size))
-                offset += access.size
-                missing &= ~units_of(part)
-        return [] if missing else pieces
+        parts = self.cover(units_of(reg))
+        for part in sorted(parts, key=lambda part: (-part.bits, starts[self._file.units(part)[0][0]])):
+            piece = Piece(part, offset, 0, next((to for own, to in self._relays.items() if own.contains(part)), None))
+            pieces.append(piece._replace(size=self.access_for(piece, loads=True).size))
+            offset += pieces[-1].size
+        return pieces
 
     def _pseudos_for(self, reg: Reg) -> tuple[Opcode, Opcode]:
         members = reg.regclass.member_bits if reg.regclass else 1 << reg.number
-        for pair in self.pseudos:
+        for pair in self._pairs:
             taken = pair[0].results[0].regclass
             if taken is None or not members & ~taken.member_bits:
                 return pair
         raise AssertionError(f"the target has no way to spill {reg}")
 
-    @staticmethod
-    def _new_slot(function: Function, size: int, alignment: int) -> StackObject:
-        slot = function.new_stack_object(size, alignment)
-        slot.details["type"] = "spill-slot"
-        return slot
+
+def new_spill_slot(function: Function, size: int, alignment: int) -> StackObject:
+    slot = function.new_stack_object(size, alignment)
+    slot.details["type"] = SPILL_SLOT
+    return slot
 
 
 def _whole(slot: StackObject, loads: bool) -> MemoryAccess:
