@@ -27,6 +27,7 @@ class Program:
     def __init__(self, opened: Input) -> None:
         self._opened = opened
         self._history: list[Pipeline] = []
+        self._read_back: dict[str, Function] = {}
         self._module = opened.module
         self._target = opened.target
         self._functions = list(opened.functions())
@@ -55,6 +56,7 @@ class Program:
             for each in pipeline.passes:
                 pipeline.run_pass(each, function)
         self._history.append(pipeline)
+        self._read_back.clear()
         return self
 
     def check(
@@ -73,7 +75,10 @@ class Program:
         return [check_passes(name, self._copy, pipeline, Sampling(samples, seed)) for name in self.function_names]
 
     def call(self, function: str, *arguments: Argument) -> Outcome:
-        """Runs a function, in its present form, in the emulator. The arrays that are passed stay as they are."""
+        """Runs a function, in its present form, in the emulator. The arrays that are passed stay as they are.
+
+        After the pipeline's last pass, what runs is the text of `to_assembly`.
+        """
         return self.call_each(function, [arguments])[0]
 
     def call_each(self, function: str, samples: Iterable[Sequence[Argument]]) -> list[Outcome]:
@@ -83,14 +88,30 @@ class Program:
         functions = {each.name: each for each in self._functions}
         if function not in functions:
             raise self._opened.unknown_function(function)
-        return Runner(functions[function], self._target, functions.get).run(list(samples))
+        if self._is_compiled:
+            functions = self._assembled()
+        stated = self._opened.function(function) if self._history else None
+        return Runner(functions[function], self._target, functions.get, interface_from=stated).run(list(samples))
+
+    @property
+    def _is_compiled(self) -> bool:
+        return any(pipeline.emits_assembly for pipeline in self._history)
+
+    def _assembled(self) -> dict[str, Function]:
+        from .assembly.linking import Foreign
+
+        if not self._read_back:
+            source = Source(f"<assembly of {self._module.source.name}>", self.to_assembly())
+            self._read_back = Foreign(source, self._module, self._target).functions
+        return self._read_back
 
     def _pipeline(
         self, passes: Sequence[str], opt_level: int, verify: bool, options: Mapping[str, object] | None
     ) -> Pipeline:
         context = Context(self._target, opt_level, options)
         chosen = named_passes(passes, self._target) if passes else standard_passes(context)
-        return Pipeline(context, chosen, verify_each=verify)
+        is_last = [each.name for each in chosen[-1:]] == [self._target.pipelines[0][-1]]
+        return Pipeline(context, chosen, verify_each=verify, emits_assembly=is_last)
 
     def _translate_for(self, opt_level: int) -> None:
         """The first run's level is also the translator's."""
@@ -105,9 +126,18 @@ class Program:
         return function
 
     def to_mir(self, *, simplify: bool = False) -> str:
-        """The text that the command line writes; `simplify` is its `-simplify-mir`."""
+        """The text that the command line writes where it stops at a pass; `simplify` is its `-simplify-mir`."""
         header = print_module_header(self._module, self._target, self.function_names)
         return "".join([header, *(print_function(function, simplify) for function in self._functions)])
+
+    def to_assembly(self) -> str:
+        """The text that the command line writes after the whole pipeline, which must have been run."""
+        from .assembly import Printer
+
+        if not self._is_compiled:
+            raise Error("there is no assembly before the pipeline's last pass", notes=["call run() first"])
+        printer = Printer(self._module, self._target)
+        return "".join([printer.header(), *map(printer.function, self._functions), printer.footer()])
 
     def __str__(self) -> str:
         return self.to_mir()

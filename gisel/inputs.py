@@ -49,6 +49,10 @@ def read_source(path: str) -> Source:
     return source
 
 
+def is_assembly(path: str) -> bool:
+    return path.endswith((".s", ".S", ".asm"))
+
+
 def _too_large(source: Source) -> Error:
     return Error(f"the input is larger than the limit of {MAX_CHARACTERS // 2**20} MiB", source)
 
@@ -60,7 +64,10 @@ class Input:
     """
 
     def __init__(self, source: Source, triple: str = "", language: str = "", opt_level: int = 2) -> None:
-        self.is_ir = language == "ir" if language else _is_ir(source)
+        if is_assembly(source.name) and not language:
+            usage = "name the IR first, as in 'gisel run kernel.ll kernel.s' or 'gisel check kernel.ll kernel.s'"
+            raise Error("assembly does not say what its functions take and give", source, notes=[usage])
+        self.is_ir = language == "ir" if language else is_ir(source)
         self.opt_level = opt_level
         if self.is_ir:
             from .translate.reader import IRReader, stated_triple
@@ -90,7 +97,7 @@ class Input:
         return None if index is None else self._read(index)
 
 
-def _is_ir(source: Source) -> bool:
+def is_ir(source: Source) -> bool:
     """By its name, else by its first line that is no comment."""
     if source.name.endswith((".ll", ".bc", ".mir")):
         return not source.name.endswith(".mir")

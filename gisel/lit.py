@@ -39,6 +39,14 @@ class RunLine:
         return "".join(self.values_of("march")[-1:] or self.values_of("mtriple")[-1:])
 
     @property
+    def opt_level(self) -> int:
+        return int([2, *re.findall(r"(?:^| )--?O[= ]?([0-3])(?= |$)", " ".join(self.flags))][-1])
+
+    @property
+    def prints_assembly(self) -> bool:
+        return not self.values_of("run-pass", "stop-before", "stop-after")
+
+    @property
     def prefixes(self) -> list[str]:
         return ",".join(self.values_of("check-prefix", "check-prefixes") or ["CHECK"]).split(",")
 

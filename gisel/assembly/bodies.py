@@ -7,10 +7,9 @@ from collections.abc import Mapping, Sequence
 from ..describe.target import Target
 from ..describe.timing import timings_of
 from ..errors import Error
-from ..generic.opcodes import BUNDLE
 from ..mir.block import Block
 from ..mir.builder import Inserter
-from ..mir.bundles import SCHEDULED, has_delay_slots
+from ..mir.bundles import BUNDLE, SCHEDULED, has_delay_slots
 from ..mir.function import Function, Module
 from ..mir.instruction import Instr
 from ..mir.opcode import BARRIER, BRANCH, CALLS

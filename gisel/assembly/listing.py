@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from ..describe.target import Target
 from ..errors import Error, Source
+from ..mir.data import ADDRESS_BYTES
 from .matching import Bundle, matcher_of
 from .words import NAME, STRING, BadText, Sum, read_name, read_number, read_string, read_sum
 
 MAX_DATA_BYTES = 64 * 2**20
 MAX_ALIGNMENT = 2**20
 MAX_CODE_PADDING = 256
-ADDRESS_BYTES = 4
 _COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|//.*|^[ \t]*#.*|/\*(?s:.*?)(?:\*/|\Z)', re.MULTILINE)
 _LABEL = re.compile(rf"\s*({NAME})[ \t]*:")
 _ASSIGNMENT = re.compile(rf"({NAME})\s*=(.*)")
@@ -21,7 +21,7 @@ _ARGUMENT = re.compile(rf'(?:^|,)((?:[^,"]|{STRING}|".*)*)')
 _WIDTHS = {"byte": 1, "short": 2, "2byte": 2, "word": 4, "long": 4, "int": 4, "4byte": 4, "quad": 8, "8byte": 8}
 _BINDINGS = {"globl": "external", "global": "external", "weak": "weak", "local": "internal"}
 _WITHOUT_EFFECT = re.compile(r"cfi_\w+|file|ident|loc|addrsig(_sym)?|hidden|protected|internal")
-_UNLOADED = (".debug", ".comment", ".note", ".stack_sizes", ".eh_frame", ".remarks", ".llvm", ".linker-options")
+_UNLOADED = (".debug", ".comment", ".note", ".stack_sizes", ".remarks", ".llvm", ".linker-options")
 
 
 class Label(NamedTuple):
@@ -40,14 +40,21 @@ class Placed(NamedTuple):
 class Section:
     """It holds code or data, never both. `addresses` has the words of the data that hold one, by their offsets."""
 
-    def __init__(self, name: str, is_writable: bool) -> None:
+    def __init__(self, name: str, flags: str | None) -> None:
         self.name = name
-        self.is_writable = is_writable
+        self.is_writable = not name.startswith((".text", ".rodata")) if flags is None else "w" in flags
+        self.is_executable = name.startswith(".text") if flags is None else "x" in flags
+        self.is_loaded = not name.startswith(_UNLOADED) or "a" in (flags or "")
         self.labels: list[Label] = []
         self.code: list[Placed] = []
         self.data = bytearray()
         self.addresses: dict[int, Sum] = {}
         self.alignments: dict[int, int] = {}
+
+    @property
+    def has_functions(self) -> bool:
+        """A function may have no instructions, and a variable no bytes."""
+        return bool(self.code) or (self.is_executable and not self.data)
 
     @property
     def size(self) -> int:
@@ -114,7 +121,7 @@ class Listing:
             self._label(read_name(first), common)
             self.sizes[read_name(first)] = read_number(second)
             self._add_data(common, b"\0", read_number(second))
-        elif not _WITHOUT_EFFECT.fullmatch(word) and not self._section.name.startswith(_UNLOADED):
+        elif not _WITHOUT_EFFECT.fullmatch(word) and self._section.is_loaded:
             self._content(word, arguments)
 
     def _content(self, word: str, arguments: list[str]) -> None:
@@ -137,8 +144,7 @@ class Listing:
 
     def _named_section(self, name: str, flags: str | None = None) -> Section:
         if name not in self.sections:
-            is_writable = not name.startswith((".text", ".rodata")) if flags is None else "w" in flags
-            self.sections[name] = Section(name, is_writable)
+            self.sections[name] = Section(name, flags)
         return self.sections[name]
 
     def _define(self, name: str) -> None:
@@ -148,7 +154,7 @@ class Listing:
 
     def _label(self, name: str, section: Section) -> None:
         self._define(name)
-        if not section.name.startswith(_UNLOADED):
+        if section.is_loaded:
             section.labels.append(Label(name, section.size, self._line))
 
     def _alias(self, name: str, value: Sum) -> None:

@@ -22,14 +22,14 @@ class Routine(NamedTuple):
 
 def routines_of(listing: Listing) -> list[Routine]:
     """A function starts with its section, and at each label that is typed as one, exported or called."""
-    sections = [each for each in listing.sections.values() if not each.data]
+    sections = [each for each in listing.sections.values() if each.has_functions]
     entries = listing.typed_functions | set(listing.bindings) | {name for each in sections for name in _called(each)}
     found = []
     for section in sections:
         if section.code and (not section.labels or section.labels[0].offset):
             raise listing.error("an instruction must come after the label of its function", section.code[0].line)
         groups: list[list[Label]] = []
-        for label in section.labels if section.code or section.name.startswith(".text") else ():
+        for label in section.labels:
             if not groups or label.name in entries:
                 groups.append([])
             groups[-1].append(label)
@@ -60,7 +60,7 @@ def variables_of(listing: Listing) -> Iterator[Global]:
                 constructors += [(DEFAULT_PRIORITY - int(kind[2] or 0), name) for name in reversed(names)]
             else:
                 constructors += [(int(kind[2] or DEFAULT_PRIORITY), name) for name in names]
-        elif section.data or not (section.code or section.name.startswith(".text")):
+        if not section.has_functions:
             yield from _variables_in(section, listing)
     yield from (_alias(name, *value) for name, value in listing.aliases.items())
     if constructors and CONSTRUCTORS not in listing.lines:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from ..describe.target import Target
 from ..errors import Source
-from ..mir.data import Global
+from ..mir.data import ADDRESS_BYTES, Global
 from ..mir.function import Module
 from .bodies import Body
 from .listing import Listing
@@ -45,5 +45,5 @@ def read_assembly(source: Source, target: Target, names: Mapping[str, str] | Non
 
 
 def _is_table(variable: Global) -> bool:
-    is_whole = variable.size == 4 * len(variable.addresses) and not any(addend for *_, addend in variable.addresses)
-    return is_whole and variable.is_constant
+    is_whole = variable.size == ADDRESS_BYTES * len(variable.addresses)
+    return is_whole and variable.is_constant and not any(addend for *_, addend in variable.addresses)

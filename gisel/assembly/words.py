@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from ..mir.read.words import is_plain_name
+
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 NAME = rf"(?:[A-Za-z_.$][A-Za-z0-9_.$@]*|{STRING})"
 _PLAIN = re.compile(r"[A-Za-z_][A-Za-z0-9_.$]*|\.[A-Za-z_][A-Za-z0-9_.$]*")
@@ -12,6 +14,7 @@ _ESCAPES = {"\\": "\\", '"': '"', "\n": "n", "\t": "t", "\r": "r", "\b": "b", "\
 _ESCAPED = {letter.encode(): character.encode() for character, letter in _ESCAPES.items()}
 _TERM = re.compile(rf"\s*(?:([-+()])|([0-9]\w*)|({NAME}))")
 _LONGEST_NUMBER = 80
+_COMMENT_COLUMN = 40
 
 
 class BadText(Exception):
@@ -45,6 +48,15 @@ def _escape(character: str) -> str:
 
 def written_name(name: str) -> str:
     return name if _PLAIN.fullmatch(name) else quoted(name)
+
+
+def shown_name(name: str) -> str:
+    """For a comment, which a line break in the name would end."""
+    return name if is_plain_name(name) else quoted(name)
+
+
+def commented(text: str, comment: str) -> str:
+    return f"{text}{' ' * max(_COMMENT_COLUMN - len(text.expandtabs()), 1)}// {comment}" if comment else text
 
 
 def read_string(word: str) -> bytes:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
+from ..assembly.linking import RoundTrip
 from ..describe.target import Target
 from ..emulate.meanings import Unsupported
 from ..errors import Error
+from ..mir.data import Global
 from ..mir.function import Function
 from ..mir.write import print_function
 from ..pipeline import Pipeline
@@ -15,6 +17,9 @@ from ..verify import verify
 from .blame import blame
 from .trial import Sampling, Trial
 from .verdicts import DIFFERS, EQUAL, FAILS, UNSUPPORTED, Verdict
+
+PRINTER = "asm-printer"
+"""The last step of a pipeline that ends in assembly, whose text is read back and run."""
 
 Finder = Callable[[str], Function | None]
 """Gives a fresh copy of the module's function of that name."""
@@ -49,7 +54,11 @@ def check_passes(name: str, find: Finder, pipeline: Pipeline, sampling: Sampling
             if verdict.verdict == DIFFERS:
                 verdict.after_pass = running
                 blame(verdict, trial, partial(before, position), step, pipeline.context)
-                break
+                return verdict
+        if pipeline.emits_assembly:
+            running = PRINTER
+            verdict = trial.judge(RoundTrip(function.module, target).code(function))
+            verdict.after_pass = running if verdict.verdict == DIFFERS else ""
     except Error as error:
         return Verdict(name, FAILS, after_pass=running, reason=str(error))
     except Unsupported as unsupported:
@@ -59,16 +68,25 @@ def check_passes(name: str, find: Finder, pipeline: Pipeline, sampling: Sampling
 
 
 def check_pair(
-    name: str, find: Finder, target: Target, readings: Callable[[], Sequence[Function]], sampling: Sampling
+    name: str,
+    find: Finder,
+    target: Target,
+    readings: Callable[[], Sequence[Function]],
+    sampling: Sampling,
+    is_assembly: bool = False,
 ) -> Verdict:
-    """`readings` gives what the other compiler made. Where that is ambiguous, it differs only if every reading does."""
+    """`readings` gives what the other compiler made. Where that is ambiguous, it differs only if every reading does.
+
+    Assembly is not verified: its reader has checked all that the text says.
+    """
     try:
         source = _found(find, name)
         verify(source, target, "")
         trial = Trial(source, target, find, sampling)
         verdicts = []
         for rewritten in readings():
-            verify(rewritten, target, "")
+            if not is_assembly:
+                verify(rewritten, target, "")
             verdicts.append(trial.judge(rewritten))
             if verdicts[-1].verdict == EQUAL:
                 break
@@ -77,6 +95,15 @@ def check_pair(
     except Unsupported as unsupported:
         return Verdict(name, UNSUPPORTED, reason=str(unsupported))
     return next((each for each in reversed(verdicts) if each.is_good), verdicts[0])
+
+
+def check_variables(stated: Mapping[str, Global], defined: Mapping[str, Global]) -> Iterator[Verdict]:
+    """A verdict for each variable to which assembly gives other contents. Code is run with those that are stated."""
+    for name, variable in stated.items():
+        if name in defined and variable.initial is not None and not name.startswith("llvm."):
+            other = defined[name]
+            if (variable.initial, variable.addresses) != ((other.initial or b"")[: variable.size], other.addresses):
+                yield Verdict(f"@{name}", DIFFERS, reason="the assembly gives this variable other contents")
 
 
 def _found(find: Finder, name: str) -> Function:

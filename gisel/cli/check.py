@@ -5,15 +5,18 @@ from __future__ import annotations
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
+from ..assembly.linking import Foreign
+from ..assembly.symbols import globals_in
 from ..check import expected
-from ..check.checker import check_pair, check_passes
+from ..check.checker import check_pair, check_passes, check_variables
+from ..check.expected_assembly import ExpectedAssembly
 from ..check.trial import Sampling
 from ..check.verdicts import Verdict
 from ..errors import Error, Source
-from ..inputs import Input, read_source
+from ..inputs import Input, is_assembly, read_source
 from ..lit import Check, RunLine, run_lines
 from ..mir.function import Function
 from ..registry import target_names
@@ -36,6 +39,7 @@ FLAGS = [
 ]
 _USAGE = """gisel check [flags] FILE
        gisel check [flags] BEFORE.mir AFTER.mir
+       gisel check [flags] BEFORE.ll AFTER.s
        gisel check [flags] --expected TEST"""
 
 Job = Callable[[Sampling], Verdict]
@@ -72,6 +76,8 @@ def _jobs(arguments: Arguments) -> Iterator[tuple[str, Job]]:
     """Each with a label, where a function is checked more than once."""
     if arguments.switch("expected"):
         yield from expected_jobs(read_source(options.only_file(arguments)), options.triple(arguments))
+    elif len(arguments.files) == 2 and is_assembly(arguments.files[1]):
+        yield from _assembly_jobs(options.open_input(arguments, arguments.files[0]), read_source(arguments.files[1]))
     elif len(arguments.files) == 2:
         before = options.open_input(arguments, arguments.files[0])
         after = Input(read_source(arguments.files[1]), before.target.name)
@@ -82,6 +88,28 @@ def _jobs(arguments: Arguments) -> Iterator[tuple[str, Job]]:
         pipeline = options.build_pipeline(arguments, opened.target)
         for name in opened.function_names:
             yield "", partial(check_passes, name, opened.function, pipeline)
+
+
+def _assembly_jobs(before: Input, source: Source) -> Iterator[tuple[str, Job]]:
+    after = Foreign(source, before.module, before.target)
+    stated = globals_in(before.module, before.target)
+    own = {name: each for name, each in after.defined.items() if name not in stated}
+    # Both sides run in one memory, which must also have what only the assembly defines, such as a pool of constants.
+    before.module.globals = stated | own
+
+    def find(name: str) -> Function | None:
+        return before.function(name) or (after.functions.get(name) if name in own else None)
+
+    def readings(name: str) -> list[Function]:
+        return [after.function(name)]
+
+    for name in before.function_names:
+        yield "", partial(check_pair, name, find, before.target, partial(readings, name), is_assembly=True)
+    yield from (("", partial(_settled, verdict)) for verdict in check_variables(stated, after.defined))
+
+
+def _settled(verdict: Verdict, sampling: Sampling) -> Verdict:
+    return verdict
 
 
 def _counterpart(after: Input, name: str) -> list[Function]:
@@ -98,13 +126,19 @@ def expected_jobs(source: Source, only_triple: str = "") -> Iterator[tuple[str, 
     if not runs:
         raise Error(f"no RUN line pipes llc into FileCheck for {' or '.join(filter(None, wanted))}", source)
     for run in runs:
-        opened = Input(source, run.triple, opt_level=0 if "-O0" in run.flags else 2)
-        checks = expected.checks_by_function(source, run)
+        opened = Input(source, run.triple, opt_level=run.opt_level)
         label = f"{opened.target.name} (line {run.line})" if len(runs) > 1 else ""
+        checks = expected.checks_by_function(source, run)
+        # Whatever the flags, a `name:` line is that of MIR.
+        in_assembly = run.prints_assembly and not checks
+        if in_assembly:
+            readings = ExpectedAssembly(opened.module, opened.target, opened.function_names, run).readings
+        else:
+            readings = partial(_readings, opened, checks, run)
         for name in opened.function_names:
-            readings = partial(_readings, opened, name, checks.get(name, []), run)
-            yield label, partial(check_pair, name, opened.function, opened.target, readings)
+            job = partial(check_pair, name, opened.function, opened.target, partial(readings, name))
+            yield label, partial(job, is_assembly=in_assembly)
 
 
-def _readings(opened: Input, name: str, lines: list[Check], run: RunLine) -> list[Function]:
-    return expected.readings(_counterpart(opened, name)[0], opened.target, lines, run)
+def _readings(opened: Input, checks: Mapping[str, list[Check]], run: RunLine, name: str) -> list[Function]:
+    return expected.readings(_counterpart(opened, name)[0], opened.target, checks.get(name, []), run)

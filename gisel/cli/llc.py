@@ -1,4 +1,4 @@
-"""The default command, which stands in for `llc`: MIR or LLVM IR in, passes, MIR out."""
+"""The default command, which stands in for `llc`: MIR or LLVM IR in, passes, assembly or MIR out."""
 
 from __future__ import annotations
 
@@ -18,15 +18,23 @@ from .output import write_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Callable, Mapping, Sequence
 
+    from ..mir.function import Function
     from ..pipeline import Pipeline
 
 FLAGS = [
     Flag("o", TEXT, "the output file (default: standard output)", value="FILE"),
+    Flag("filetype", TEXT, "null writes nothing; obj is refused (default: asm)", choices=("asm", "null", "obj")),
     Flag("simplify-mir", SWITCH, "leave out what a reader can infer"),
     Flag("time-passes", SWITCH, "print the time of each pass to standard error"),
     Flag("version", SWITCH, "show the version, the targets and whether the core is compiled"),
+]
+
+_ASSEMBLING = [
+    "write assembly with '-o kernel.s', and assemble that with Peano for the same target:",
+    "llvm-mc -triple=TARGET -filetype=obj kernel.s -o kernel.o",
+    "or: clang --target=TARGET-none-unknown-elf -c kernel.s -o kernel.o",
 ]
 
 # Finished functions are collected once this many objects have piled up, which are then still in the processor's cache.
@@ -42,6 +50,8 @@ def main(words: Sequence[str]) -> int:
     if arguments.switch("version"):
         print(_version())
         return 0
+    if arguments.text("filetype") == "obj":
+        raise Error("-filetype=obj is not supported, as gisel has no encoder", notes=_ASSEMBLING)
     started = perf_counter()
     opened = options.open_input(arguments, options.only_file(arguments))
     pipeline = options.build_pipeline(arguments, opened.target)
@@ -50,19 +60,29 @@ def main(words: Sequence[str]) -> int:
             return 1
         pipeline.passes = []
     # As with llc, nothing is written unless every function gets through. Text is small beside the functions.
-    write_text(arguments.text("o", "-"), _compile(opened, pipeline, arguments.switch("simplify-mir")))
+    if pipeline.emits_assembly:
+        from ..assembly import Printer
+
+        printer = Printer(opened.module, opened.target)
+        pieces = [printer.header(), *_compile(opened, pipeline, printer.function), printer.footer()]
+    else:
+        simplify = arguments.switch("simplify-mir")
+        pieces = [print_module_header(opened.module, opened.target, opened.function_names)]
+        pieces += _compile(opened, pipeline, lambda function: print_function(function, simplify))
+    if arguments.text("filetype") != "null":
+        write_text(arguments.text("o", "-"), pieces)
     if arguments.switch("time-passes"):
         print(_timing_report(pipeline.seconds, perf_counter() - started), file=sys.stderr)
     return 0
 
 
-def _compile(opened: Input, pipeline: Pipeline, simplify: bool) -> list[str]:
-    pieces = [print_module_header(opened.module, opened.target, opened.function_names)]
+def _compile(opened: Input, pipeline: Pipeline, printed: Callable[[Function], str]) -> list[str]:
+    pieces = []
     for function in opened.functions():
         pipeline.run(function)
-        pieces.append(print_function(function, simplify))
+        pieces.append(printed(function))
         del function
-        if gc.get_count()[0] > _COLLECT_AFTER and len(pieces) <= len(opened.function_names):
+        if gc.get_count()[0] > _COLLECT_AFTER and len(pieces) < len(opened.function_names):
             gc.collect(1)
     return pieces
 

@@ -1,20 +1,22 @@
-"""`gisel run`: runs one function, as it is or after passes."""
+"""`gisel run`: runs one function as it is, after passes, or as assembly."""
 
 from __future__ import annotations
 
 import io
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
 
+from ..assembly.linking import Foreign, RoundTrip
 from ..emulate.arrays import Array
 from ..emulate.plain import MAX_STEPS, Argument, Outcome, Runner
 from ..emulate.text import value_text
 from ..emulate.values import Value
 from ..errors import Error, Source
+from ..inputs import Input, is_assembly, read_source
 from ..mir.function import Function
 from ..mir.instruction import Instr
 from ..mir.write import print_instr
@@ -30,7 +32,11 @@ FLAGS = [
     Flag("max-steps", NUMBER, f"the limit on backward jumps and calls (default: {MAX_STEPS})"),
     Flag("json", SWITCH, "print one JSON object for each sample"),
 ]
-_USAGE = "gisel run [flags] FILE --function NAME --args=1,2\n\nPasses run only if a flag names them or gives -O."
+_USAGE = """gisel run [flags] FILE --function NAME --args=1,2
+       gisel run [flags] FILE.ll CODE.s --function NAME --args=1,2
+
+Passes run only if a flag names them or gives -O. If they end in assembly, that text is what runs."""
+_CYCLES = "cycles in the model of the pipeline, from the latencies in the target's tables; not measured on hardware"
 
 
 def main(words: Sequence[str]) -> int:
@@ -38,29 +44,44 @@ def main(words: Sequence[str]) -> int:
     if options.wants_help(arguments):
         print(help_text(_USAGE, {"flags": FLAGS, "llc's flags": [*options.PIPELINE_FLAGS, *options.PASS_FLAGS]}))
         return 0
+    assembly = arguments.files.pop() if len(arguments.files) == 2 and is_assembly(arguments.files[1]) else ""
     opened = options.open_input(arguments, options.only_file(arguments))
+    stated = opened.function(name := arguments.text("function") or _only_name(opened.function_names))
+    if stated is None:
+        raise opened.unknown_function(name)
+    find: Callable[[str], Function | None]
+    if assembly:
+        given = Foreign(read_source(assembly), opened.module, opened.target)
+        function, find = given.function(name), given.functions.get
+    else:
+        find = _compiler(opened, arguments)
+        function = find(name) or stated
+    samples = [
+        [_argument(word.strip()) for word in text.split(",") if text] for text in arguments.items("args") or [""]
+    ]
+    trace = _trace if arguments.switch("trace") else None
+    steps = arguments.positive("max-steps", MAX_STEPS)
+    outcomes = Runner(function, opened.target, find, steps, trace, interface_from=stated).run(samples)
+    for path, contents in [_saved(request, outcomes) for request in arguments.items("save")]:
+        write_bytes(path, [contents])
+    _report(outcomes, arguments.switch("json"))
+    return 0
+
+
+def _compiler(opened: Input, arguments: Arguments) -> Callable[[str], Function | None]:
+    """Compiles a function when it is first called."""
     pipeline = options.build_pipeline(arguments, opened.target)
     if not options.names_passes(arguments):
-        pipeline.passes = []
+        pipeline.passes, pipeline.emits_assembly = [], False
+    round_trip = RoundTrip(opened.module, opened.target)
 
     @cache
     def compiled(name: str) -> Function | None:
         if function := opened.function(name):
             pipeline.run(function)
-        return function
+        return round_trip.code_and_data(function) if function and pipeline.emits_assembly else function
 
-    function = compiled(name := arguments.text("function") or _only_name(opened.function_names))
-    if function is None:
-        raise opened.unknown_function(name)
-    samples = [
-        [_argument(word.strip()) for word in text.split(",") if text] for text in arguments.items("args") or [""]
-    ]
-    trace = _trace if arguments.switch("trace") else None
-    outcomes = Runner(function, opened.target, compiled, arguments.positive("max-steps", MAX_STEPS), trace).run(samples)
-    for path, contents in [_saved(request, outcomes) for request in arguments.items("save")]:
-        write_bytes(path, [contents])
-    _report(outcomes, arguments.switch("json"))
-    return 0
+    return compiled
 
 
 def _only_name(names: Sequence[str]) -> str:
@@ -101,11 +122,13 @@ def _trace(instr: Instr, samples: Array, results: Sequence[Value]) -> None:
 def _report(outcomes: Sequence[Outcome], as_json: bool) -> None:
     for outcome in outcomes:
         if as_json:
-            extras = {"warnings": outcome.warnings, "rests_on": outcome.rests_on}
+            extras = {"cycles": outcome.cycles, "warnings": outcome.warnings, "rests_on": outcome.rests_on}
             print(json.dumps({"result": outcome.result} | {key: value for key, value in extras.items() if value}))
             continue
         if outcome.result is not None:
             print(outcome.result if outcome.result_bits <= 64 else hex(outcome.result))
+        if outcome.cycles is not None:
+            print(f"note: {outcome.cycles:,} {_CYCLES}", file=sys.stderr)
         sys.stderr.writelines(f"gisel: warning: {warning}\n" for warning in outcome.warnings)
     if not as_json:
         caveats = {caveat: None for outcome in outcomes for caveat in outcome.rests_on}

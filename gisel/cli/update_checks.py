@@ -5,15 +5,17 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 
+from ..assembly import Printer
 from ..check.checker import check_passes
 from ..check.trial import Sampling
 from ..check.verdicts import DIFFERS
 from ..errors import Error, Source
-from ..inputs import Input, read_source
+from ..inputs import Input, is_ir, read_source
 from ..lit import RunLine, run_lines
+from ..mir.function import Function
 from ..mir.write import print_function
 from ..registry import target_names
-from ..updating import Bodies, updated
+from ..updating import Bodies, Body, updated
 from . import llc, options
 from .check import SAMPLING_FLAGS, sampling_of
 from .flags import Arguments, help_text
@@ -23,7 +25,7 @@ from .output import write_text
 def main(words: Sequence[str]) -> int:
     arguments = Arguments([*SAMPLING_FLAGS, *options.HELP_FLAGS], words)
     if options.wants_help(arguments):
-        print(help_text("gisel update-checks [flags] FILE.mir...", {"flags": SAMPLING_FLAGS}))
+        print(help_text("gisel update-checks [flags] TEST...", {"flags": SAMPLING_FLAGS}))
         return 0
     if not arguments.files:
         raise Error("name the tests to update")
@@ -33,7 +35,7 @@ def main(words: Sequence[str]) -> int:
         outputs = [(run, _bodies(source, run, sampling_of(arguments))) for run in runs]
         if all(bodies is None for _, bodies in outputs):
             raise Error(f"no RUN line pipes llc into FileCheck for {' or '.join(target_names())}", source)
-        if (text := updated(source, outputs)) != source.text:
+        if (text := updated(source, outputs, is_ir(source))) != source.text:
             write_text(path, [text])
     return 0
 
@@ -47,6 +49,7 @@ def _bodies(source: Source, run: RunLine, sampling: Sampling) -> Bodies | None:
     arguments = Arguments([*llc.FLAGS, *options.LLC_FLAGS], run.flags)
     opened = Input(source, options.triple(arguments), opt_level=arguments.number("O", 2))
     pipeline = options.build_pipeline(arguments, opened.target)
+    printer = Printer(opened.module, opened.target) if pipeline.emits_assembly else None
     bodies = {}
     for function in opened.functions():
         pipeline.run(function)
@@ -55,9 +58,19 @@ def _bodies(source: Source, run: RunLine, sampling: Sampling) -> Bodies | None:
             raise function.error("the output computes a wrong value, so nothing is recorded", notes=[str(verdict)])
         if not verdict.is_good:
             _warn(function.error("its values were not checked", notes=[str(verdict)]))
-        text = print_function(function, arguments.switch("simplify-mir"))
-        bodies[function.name] = text.partition("\nbody:")[2].removesuffix("...\n").rstrip().split("\n")[1:]
+        bodies[function.name] = _assembly(function, printer) if printer else _mir(function, arguments)
     return bodies
+
+
+def _mir(function: Function, arguments: Arguments) -> Body:
+    text = print_function(function, arguments.switch("simplify-mir"))
+    return Body(text.partition("\nbody:")[2].removesuffix("...\n").rstrip().split("\n")[1:])
+
+
+def _assembly(function: Function, printer: Printer) -> Body:
+    """With its jump tables, so that `check --expected` can run it."""
+    label = printer.symbols.written(function.name)
+    return Body(printer.function(function).partition(f"\n{label}:")[2].split("\n")[1:-2], label)
 
 
 def _warn(error: Error) -> None:

@@ -50,8 +50,11 @@ class Kernel:
         program = parse(self.ir, self.target, name=f"<IR of {self.name}>")
         return program.run(*(each.name for each in passes), opt_level=opt_level)
 
+    def to_assembly(self, *, opt_level: int = 2) -> str:
+        return self.compile(opt_level=opt_level).to_assembly()
+
     def run(self, *arguments: object, after: str = "", opt_level: int = 2, **named: object) -> Outcome:
-        """Runs that code in the emulator. The arrays stay as they are."""
+        """Runs that code in the emulator: after the whole pipeline, its assembly. The arrays stay as they are."""
         given = self._bind(arguments, named)
         passed = [passing.checked(value, self._parameters[name], name) for name, value in given.items()]
         if (after, opt_level) not in self._programs:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Final
 
+ADDRESS_BYTES: Final = 4
 CONSTRUCTORS: Final = "llvm.global_ctors"
 DESTRUCTORS: Final = "llvm.global_dtors"
 DEFAULT_PRIORITY: Final = 65535
@@ -17,6 +18,7 @@ class Global:
 
     `addresses` has the offset, symbol and addend of each 32-bit word that holds an address.
     `kind` is variable, function or alias; an alias has one address, that of what it stands for.
+    `unit` is the bytes of the numbers as which it is best shown: 1, 2 or 4.
     """
 
     def __init__(self, name: str, size: int, alignment: int, is_constant: bool = False) -> None:
@@ -25,6 +27,7 @@ class Global:
         self.alignment = alignment
         self.is_constant = is_constant
         self.kind = "variable"
+        self.unit = 4
         self.linkage = "external"
         self.attributes: dict[str, str] = {}
         self.initial: bytes | None = None
@@ -45,8 +48,9 @@ def constructor_table(rows: Sequence[tuple[int, str]]) -> Global:
     return table
 
 
-def prioritized(table: Global) -> list[tuple[int, str]]:
+def prioritized(table: Global) -> list[tuple[int, str, str]]:
     """The rows of a table of constructors or destructors, the lowest priority first."""
-    image = table.initial or b""
-    rows = [(int.from_bytes(image[at - 4 : at], "little"), name) for at, name, _ in table.addresses if at % _ROW == 4]
+    image, names = table.initial or b"", {at: name for at, name, _ in table.addresses}
+    starts = [at for at in range(0, len(image), _ROW) if at + 4 in names]
+    rows = [(int.from_bytes(image[at : at + 4], "little"), names[at + 4], names.get(at + 8, "")) for at in starts]
     return sorted(rows, key=lambda row: row[0])

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..errors import Error, Source
-from ..mir.data import Global
+from ..mir.data import ADDRESS_BYTES, Global
 from ..mir.function import Module
 from .module import Definition, IRModule
 from .types import Refusal
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from ..describe.target import Target
 
 MAX_BYTES = 16 * 2**20
-_ADDRESS_BYTES = 4
 _LINKAGES = "private internal available_externally linkonce linkonce_odr weak weak_odr common appending extern_weak"
 _KINDS = {"define": "function", "declare": "function", "alias": "alias"}
 
@@ -57,6 +56,9 @@ def _global(definition: Definition) -> Global:
         image = bytearray(size)
         _write(definition.initializer, image, 0, made.addresses)
         made.initial = bytes(image)
+        while type.element is not type:
+            type = type.element
+        made.unit = type.size if type.size in (1, 2) else made.unit
     return made
 
 
@@ -74,7 +76,7 @@ def _write(value: Value, image: bytearray, offset: int, addresses: list[tuple[in
         if not symbol:
             size = type.low.size_in_bytes
             image[offset : offset + size] = (number % (1 << type.low.bits)).to_bytes(size, "little")
-        elif type.size >= _ADDRESS_BYTES:
+        elif type.size >= ADDRESS_BYTES:
             addresses.append((offset, symbol, number))
         else:
             raise Refusal(f"the address of '{symbol}' does not fit in {type.low.bits} bits")
