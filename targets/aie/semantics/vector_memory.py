@@ -6,6 +6,7 @@ from gisel.describe.target import Target
 from gisel.emulate.meanings import Behaviour, Meaning, inferred
 from gisel.emulate.step import Step
 from gisel.emulate.values import Value, computed, concat
+from gisel.mir.memory import aligned
 
 from .addressing import POINTER_BITS, in_every_mode, load, store
 from .memory import accesses
@@ -49,7 +50,8 @@ def _reload(x: Step, slot: Value) -> Value:
 
 
 def _spill(x: Step, value: Value, slot: Value) -> None:
-    x.store(slot, value)
+    """A register narrower than a word is stored as a whole one."""
+    x.store(slot, value.as_scalar().extended(32) if value.bits < 32 else value.resized(aligned(value.bits, 8)))
 
 
 def _looking_up(bits: int, half: int) -> Behaviour:
