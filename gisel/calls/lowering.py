@@ -59,6 +59,8 @@ def lower_tail_call(
     if transfer.stack_size > incoming_size(b.function, convention.stack):
         return False
     opcode = target.opcodes[convention.tail_call if isinstance(callee, Symbol) else convention.indirect_tail_call]
+    if (holders := opcode.inputs[0].regclass) and all(reg in mask.preserved or reg in read for reg in holders.members):
+        return False
     b.insert(target.opcodes[convention.before_call], [], sizes)
     callee = _constrained(b, callee, opcode)
     transfer.send(transfer.arguments, over_own_arguments=True)
