@@ -6,7 +6,7 @@ from ..errors import Error, did_you_mean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Callable, Mapping, Sequence
 
 # The kinds of flag. A LIST splits at commas, a REPEATED one does not, and both add up when given again.
 SWITCH, TEXT, NUMBER, LIST, REPEATED = "", "TEXT", "N", "A,B", "TEXT..."
@@ -34,9 +34,12 @@ class Flag:
         if self.kind == SWITCH:
             if text.lower() not in _TRUTH:
                 raise Error(f"-{self.name} takes true or false, not '{text}'")
-            return _TRUTH[text.lower()]
+            text = "true" if _TRUTH[text.lower()] else "false"
         if self.choices and text not in self.choices:
-            raise Error(f"-{self.name} takes one of {', '.join(self.choices)}, not '{text}'")
+            some = "one of" if len(self.choices) > 1 else "only"
+            raise Error(f"-{self.name} takes {some} {', '.join(self.choices)}, not '{text}'")
+        if self.kind == SWITCH:
+            return _TRUTH[text]
         if self.kind == NUMBER:
             try:
                 return int(text)
@@ -45,13 +48,27 @@ class Flag:
         return text
 
 
+class FlagGroup(Flag):
+    """One row that stands for many flags. `load` gives them, and is called only for a word that no other row has."""
+
+    def __init__(self, name: str, help: str, load: Callable[[], Sequence[Flag]]) -> None:
+        super().__init__(name, SWITCH, help)
+        self.load = load
+
+
 class Arguments:
-    """A parsed command line. `values` holds only the flags that were given; the last of a single flag wins."""
+    """A parsed command line. `values` holds only the flags that were given; the last of a single flag wins.
+
+    `grouped` holds those among them that belong to a `FlagGroup`.
+    """
 
     def __init__(self, flags: Sequence[Flag], words: Sequence[str]) -> None:
         self.files: list[str] = []
         self.values: dict[str, object] = {}
-        by_name = {flag.name: flag for flag in flags}
+        self.grouped: dict[str, Flag] = {}
+        self._flags = {flag.name: flag for flag in flags if not isinstance(flag, FlagGroup)}
+        self._groups = [flag for flag in flags if isinstance(flag, FlagGroup)]
+        self._members: dict[str, Flag] = {}
         remaining = iter(words)
         for word in remaining:
             if word == "--":
@@ -59,12 +76,26 @@ class Arguments:
             elif word == "-" or not word.startswith("-"):
                 self.files.append(word)
             else:
-                flag, text = _look_up(word, by_name)
+                flag, text = self._look_up(word)
                 if text is None:
                     text = "" if flag.kind == SWITCH else next(remaining, None)
                 if text is None:
                     raise Error(f"-{flag.name} needs a value: {flag.usage()}")
                 self._record(flag, text)
+
+    def _look_up(self, word: str) -> tuple[Flag, str | None]:
+        """The flag that a word names, and the value that it carries, if any."""
+        name, equals, text = word.removeprefix("-").removeprefix("-").partition("=")
+        if name in self._flags:
+            return self._flags[name], text if equals else None
+        for flag in self._flags.values():
+            if flag.joined and name.startswith(flag.name):
+                return flag, name.removeprefix(flag.name)
+        self._members = self._members or {flag.name: flag for group in self._groups for flag in group.load()}
+        if name in self._members:
+            return self.grouped.setdefault(name, self._members[name]), text if equals else None
+        hint = did_you_mean(f"-{name}", (f"-{known}" for known in [*self._flags, *self._members]))
+        raise Error(f"unknown flag '{word}'{hint}", notes=["--help lists the flags"])
 
     def _record(self, flag: Flag, text: str) -> None:
         if flag.kind in (LIST, REPEATED):
@@ -90,18 +121,6 @@ class Arguments:
     def items(self, name: str) -> list[str]:
         value = self.values.get(name)
         return value if isinstance(value, list) else []
-
-
-def _look_up(word: str, flags: Mapping[str, Flag]) -> tuple[Flag, str | None]:
-    """The flag that a word names, and the value that it carries, if any."""
-    name, equals, text = word.removeprefix("-").removeprefix("-").partition("=")
-    if name in flags:
-        return flags[name], text if equals else None
-    for flag in flags.values():
-        if flag.joined and name.startswith(flag.name):
-            return flag, name.removeprefix(flag.name)
-    hint = did_you_mean(f"-{name}", (f"-{known}" for known in flags))
-    raise Error(f"unknown flag '{word}'{hint}", notes=["--help lists the flags"])
 
 
 def help_text(usage: str, sections: Mapping[str, Sequence[Flag] | Mapping[str, str]]) -> str:

@@ -9,7 +9,8 @@ from ..describe.context import Context
 from ..errors import Error
 from ..inputs import Input, read_source
 from ..pipeline import Pipeline, named_passes, standard_passes
-from .flags import LIST, NUMBER, SWITCH, TEXT, Flag
+from ..registry import PASSES
+from .flags import LIST, NUMBER, SWITCH, TEXT, Flag, FlagGroup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,6 +75,13 @@ PASS_FLAGS = [
     Flag("regbankselect-greedy", SWITCH, "give each instruction its cheapest banks"),
 ]
 
+
+def _tuning_flags() -> list[Flag]:
+    from . import tuning
+
+    return tuning.flags()
+
+
 IGNORED_FLAGS = [
     Flag("global-isel", SWITCH, "there is no other instruction selector"),
     Flag("mcpu", TEXT, "each target has one processor", value="NAME"),
@@ -81,6 +89,7 @@ IGNORED_FLAGS = [
     Flag("disable-gisel-legality-check", SWITCH, "a pass does not ask whether its input is legal"),
     Flag("aie-combine-redundant-widen-narrow-conversions", SWITCH, "such pairs stay, as crFPConvSat may act on them"),
     Flag("disable-verify", SWITCH, "an embedded IR module is never verified"),
+    FlagGroup("TUNING-FLAG", "llc's knobs for passes and heuristics: see docs/tuning-flags.md", _tuning_flags),
 ]
 
 LLC_FLAGS = [*HELP_FLAGS, *PIPELINE_FLAGS, *PASS_FLAGS, *IGNORED_FLAGS]
@@ -128,7 +137,7 @@ def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
         verify_each=arguments.switch("verify-machineinstrs"),
         print_before=printed("print-before"),
         print_after=printed("print-after"),
-        debug=passes if arguments.switch("debug") else named_passes(arguments.items("debug-only"), target),
+        debug=passes if arguments.switch("debug") else _traced_passes(arguments.items("debug-only"), target),
         on_failure=(_stay_quiet, None, _warn)[arguments.number("global-isel-abort", 1)],
         emits_assembly=bool(os.environ.get("GISEL_EMIT"))
         and not any(name in arguments.values for name in ("run-pass", "stop-before", "stop-after")),
@@ -141,6 +150,15 @@ def _chosen_passes(arguments: Arguments, context: Context) -> list[Pass]:
     for limit in filter(arguments.text, _LIMITS):
         raise Error(f"-run-pass cannot be used with -{limit}")
     return named_passes(arguments.items("run-pass"), context.target)
+
+
+def _traced_passes(names: list[str], target: Target) -> list[Pass]:
+    if others := set(names) - PASSES.keys():
+        from . import tuning
+
+        silent = others.intersection(tuning.debug_types())
+        names = [name for name in names if name not in silent]
+    return named_passes(names, target)
 
 
 def _stay_quiet(error: Error) -> None:

@@ -78,7 +78,7 @@ def subject_of(arguments: Arguments, target: Target) -> Subject:
 
 def _llc_words(arguments: Arguments, target: Target) -> list[str]:
     words = [] if options.triple(arguments) else [f"-mtriple={target.name}"]
-    for flag in LLC_FLAGS:
+    for flag in [*LLC_FLAGS, *arguments.grouped.values()]:
         value = arguments.values.get(flag.name)
         if isinstance(value, bool):
             words.append(f"-{flag.name}" if value else f"-{flag.name}=false")
