@@ -61,7 +61,8 @@ def synchronization() -> list[Row]:
     return [
         timed("(ACQ|REL)_.*", memory=(2, 8), holds="lock:1-4"),
         also("(ACQ|REL)_COND_.*", holds="r_read_m:1"),
-        timed("DONE", memory=(2, 8), holds="done:4-6"),
+        # Nothing holds the second unit. It gives `done` its six cycles before a region ends.
+        timed("DONE", memory=(2, 8), holds="done:4-6", avoids="stopping:1-6"),
         timed("EVENT_.*"),
     ]
 
