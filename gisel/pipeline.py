@@ -58,7 +58,7 @@ def standard_passes(
     )
     if stop < start:
         raise Error("the pipeline would stop before it starts")
-    return passes[start:stop]
+    return [each for each in passes[start:stop] if not context.options.get(each.disabled_by)]
 
 
 def internal_error(failure: Exception, activity: str) -> Error:

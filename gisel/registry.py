@@ -22,9 +22,13 @@ _ADDRESSING = f"{_TARGETS}.aie.combines.addressing"
 
 
 class Pass:
-    """`module`, or the object `module:NAME`, has `run(function, context)`. The property `sets` holds afterwards."""
+    """`module`, or the object `module:NAME`, has `run(function, context)`. The property `sets` holds afterwards.
 
-    def __init__(self, name: str, title: str, module: str, sets: str = "") -> None:
+    The flag `disabled_by` takes it out of a standard pipeline.
+    """
+
+    def __init__(self, name: str, title: str, module: str, sets: str = "", disabled_by: str = "") -> None:
+        self.disabled_by = disabled_by
         self.name = name
         self.title = title
         self.module = module
@@ -60,15 +64,27 @@ PASSES = {
         Pass("aie-post-select-optimize", "AIE Post Select Optimizer", f"{_TARGETS}.aie.optimize.after_selection"),
         Pass("dead-mi-elimination", "Remove dead machine instructions", "gisel.optimize.dead_instructions"),
         Pass("finalize-isel", "Finalize ISel and expand pseudo-instructions", "gisel.optimize.finalize"),
-        Pass("machine-cse", "Machine Common Subexpression Elimination", "gisel.optimize.common_expressions"),
-        Pass("block-placement", "Branch Probability Basic Block Placement", "gisel.emit.placement"),
+        Pass(
+            "machine-cse",
+            "Machine Common Subexpression Elimination",
+            "gisel.optimize.common_expressions",
+            disabled_by="disable-machine-cse",
+        ),
+        Pass(
+            "block-placement",
+            "Branch Probability Basic Block Placement",
+            "gisel.emit.placement",
+            disabled_by="disable-block-placement",
+        ),
         Pass("phi-node-elimination", "Eliminate PHI nodes for register allocation", "gisel.emit.allocation.phis"),
         Pass("twoaddressinstruction", "Two-Address instruction pass", "gisel.emit.allocation.ties"),
         Pass("register-coalescer", "Register Coalescer", "gisel.emit.allocation.coalescer"),
         Pass("greedy", "Greedy Register Allocator", "gisel.emit.allocation.allocator"),
         Pass("prologepilog", "Prologue/Epilogue Insertion & Frame Finalization", "gisel.emit.frames.prologues"),
         Pass("postrapseudos", "Post-RA pseudo instruction expansion pass", "gisel.emit.expansion.engine"),
-        Pass("machine-cp", "Machine Copy Propagation Pass", "gisel.emit.copy_propagation"),
+        Pass(
+            "machine-cp", "Machine Copy Propagation Pass", "gisel.emit.copy_propagation", disabled_by="disable-copyprop"
+        ),
         Pass("postmisched", "PostRA Machine Instruction Scheduler", "gisel.emit.schedule.scheduler", sets="scheduled"),
         Pass("machine-alignment", "Machine Alignment", "gisel.emit.schedule.alignment"),
         VERIFIER,
@@ -76,8 +92,12 @@ PASSES = {
 }
 
 
+_OTHER_NAMES = {"regallocfast": "greedy", "virtregrewriter": "greedy", "aie-machine-alignment": "machine-alignment"}
+
+
 def find_pass(name: str, target: Target) -> Pass:
     """A pass that a family of targets shares, `FAMILY-x`, also answers to a member's name: `FAMILY2-x`."""
+    name = _OTHER_NAMES.get(name, name)
     if name in PASSES:
         return PASSES[name]
     member, _, job = name.partition("-")

@@ -71,6 +71,7 @@ PASS_FLAGS = [
     Flag("aie-prefer-broadcast-over-insert", SWITCH, "=false inserts the factors of a bf16 product into lane 0"),
     Flag("aie-shuffle-combine-max-inserts", NUMBER, "a shuffle becomes fewer insertions than this (default: lanes/2)"),
     Flag("issue-limit", NUMBER, "at most this many instructions in a bundle, besides no-operations"),
+    *(Flag(each.disabled_by, SWITCH, f"leave {each.name} out") for each in PASSES.values() if each.disabled_by),
     Flag("regbankselect-fast", SWITCH, "give each instruction its default banks"),
     Flag("regbankselect-greedy", SWITCH, "give each instruction its cheapest banks"),
 ]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ..describe.target import Target
 from ..errors import Error
-from ..reduce.outside import OutsideCompiler
+from ..reduce.outside import ASSEMBLY, OutsideCompiler
 from ..reduce.reducer import SECONDS, Reducer, examine_apart
 from ..reduce.subjects import OwnPasses, Subject
 from ..verify import verify
@@ -24,6 +24,7 @@ LLC_FLAGS = [flag for flag in options.LLC_FLAGS if not flag.name.startswith(_NOT
 SHOWN_LLC_FLAGS = [flag for flag in [*options.PIPELINE_FLAGS, *options.PASS_FLAGS] if flag in LLC_FLAGS]
 SUBJECT_FLAGS = [
     Flag("compiler", TEXT, "test this llc in place of gisel's passes", value="CMD"),
+    Flag("filetype", TEXT, "let that llc go on to assembly, and run it by cycle", choices=("asm",)),
     Flag("timeout", NUMBER, f"seconds after which compiling one function counts as a hang (default: {_TIMEOUT})"),
 ]
 FLAGS = [
@@ -65,7 +66,9 @@ def subject_of(arguments: Arguments, target: Target) -> Subject:
     seconds, flags = arguments.positive("timeout", _TIMEOUT), _llc_words(arguments, target)
     if "compiler" not in arguments.values:
         return OwnPasses(options.build_pipeline(arguments, target), flags, seconds)
-    if not any(name.startswith(("run-pass", "stop-")) for name in arguments.values):
+    if arguments.text("filetype"):
+        flags.append(ASSEMBLY)
+    elif not any(name.startswith(("run-pass", "stop-")) for name in arguments.values):
         # Left alone, an llc would go on to assembly.
         starts = any(name.startswith("start-") for name in arguments.values)
         flags.append("-stop-after=instruction-select" if starts else f"-run-pass={_SELECTION}")

@@ -32,14 +32,14 @@ FLAGS = {
         basic-aa-full-phi-analysis basic-aa-max-lookup-search-depth=N
     """,
     "Machine optimizations": """
-        disable-machine-cse aggressive-machine-cse disable-machine-dce disable-peephole disable-adv-copy-opt
-        disable-copyprop disable-machine-licm disable-postra-machine-licm hoist-cheap-insts hoist-const-loads
+        aggressive-machine-cse disable-machine-dce disable-peephole disable-adv-copy-opt
+        disable-machine-licm disable-postra-machine-licm hoist-cheap-insts hoist-const-loads
         hoist-const-stores avoid-speculation disable-hoisting-to-hotter-blocks=none|pgo|all disable-machine-sink
         disable-postra-machine-sink machine-sink-split machine-sink-bfi sink-insts-to-avoid-spills disable-early-ifcvt
         early-ifcvt-limit=N stress-early-ifcvt
     """,
     "Blocks": """
-        disable-block-placement disable-branch-fold branch-fold-placement enable-tail-merge tail-merge-size=N
+        disable-branch-fold branch-fold-placement enable-tail-merge tail-merge-size=N
         tail-merge-threshold=N disable-tail-duplicate disable-early-taildup tail-dup-size=N tail-dup-limit=N
         tail-dup-indirect-size=N tail-dup-placement tail-dup-placement-threshold=N
         tail-dup-placement-aggressive-threshold=N tail-dup-placement-penalty=N force-loop-cold-block

@@ -11,6 +11,7 @@ import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 
+from ..assembly.linking import Foreign
 from ..check import verdicts
 from ..check.checker import Finder, check_pair
 from ..check.trial import Sampling
@@ -22,6 +23,7 @@ from .findings import CRASH, HANG, INVALID, UNSUPPORTED, Finding, of_complaint, 
 from .lit_test import module_text
 from .subjects import Outcome, Subject, no_other
 
+ASSEMBLY = "-filetype=asm"
 _RUN_PASS = "-run-pass="
 _MOST_DETAIL = 2000
 _CRASHES = re.compile(r"Assertion .*|UNREACHABLE executed.*|internal error.*")
@@ -30,7 +32,10 @@ _COMPLAINT = re.compile(r".*(?:LLVM ERROR|error): .*")
 
 
 class OutsideCompiler(Subject):
-    """`command` is split as a shell would, but no shell runs it. It reads MIR on standard input and prints MIR."""
+    """`command` is split as a shell would, but no shell runs it. It reads MIR on standard input.
+
+    It prints MIR, or assembly if the flags have `ASSEMBLY`.
+    """
 
     def __init__(self, command: str, target: Target, flags: Sequence[str], seconds: float) -> None:
         super().__init__(target, flags, seconds)
@@ -45,8 +50,9 @@ class OutsideCompiler(Subject):
         # The project's lit configuration takes a bare `llc` for gisel itself.
         program = (shutil.which("llc") or "llc") if self._words[0] == "llc" else self._words[0]
         words = [word.replace("%", "%%") for word in [program, *self._words[1:], *self.flags]]
-        check = ["gisel", "check", f"-mtriple={self.target.name}", *self.sampling_flags(sampling), "%s", "%t"]
-        return [[*words, "-x", "mir", "-o", "-", "<", "%s", ">", "%t"], check]
+        output = "%t.s" if ASSEMBLY in self.flags else "%t"
+        check = ["gisel", "check", f"-mtriple={self.target.name}", *self.sampling_flags(sampling), "%s", output]
+        return [[*words, "-x", "mir", "-o", "-", "<", "%s", ">", output], check]
 
     def examine(self, function: Function, sampling: Sampling, find: Finder = no_other) -> Outcome:
         """With `-run-pass`, a finding is laid on the first pass after which there is one."""
@@ -70,10 +76,7 @@ class OutsideCompiler(Subject):
         if status:
             return Outcome(_failure(status, errors, last_pass))
         try:
-            opened = Input(Source("<compiler's output>", output), self.target.name)
-            rewritten = opened.function(source.name)
-            if rewritten is None:
-                raise opened.unknown_function(source.name)
+            rewritten = self._read(Source("<compiler's output>", output), source)
         except Error as error:
             return Outcome(Finding(UNSUPPORTED, last_pass, without_particulars(error.message), str(error)))
         if "failedISel" in rewritten.properties:
@@ -84,6 +87,7 @@ class OutsideCompiler(Subject):
             self.target,
             lambda: [rewritten],
             sampling,
+            is_assembly=ASSEMBLY in self.flags,
         )
         if verdict.verdict == verdicts.DIFFERS:
             return Outcome(of_difference(verdict, last_pass))
@@ -91,6 +95,15 @@ class OutsideCompiler(Subject):
             return Outcome(is_vacuous=verdict.verdict == verdicts.VACUOUS)
         kind = UNSUPPORTED if verdict.verdict == verdicts.UNSUPPORTED else INVALID
         return Outcome(Finding(kind, last_pass, without_particulars(verdict.reason.partition("\n")[0]), verdict.reason))
+
+    def _read(self, output: Source, source: Function) -> Function:
+        if ASSEMBLY in self.flags:
+            return Foreign(output, source.module, self.target).function(source.name)
+        opened = Input(output, self.target.name)
+        rewritten = opened.function(source.name)
+        if rewritten is None:
+            raise opened.unknown_function(source.name)
+        return rewritten
 
     def _run(self, words: list[str], text: str) -> tuple[int, str, str]:
         """In a process group of its own, so that a wrapper script's children end with it."""

@@ -11,8 +11,9 @@ from contextlib import suppress
 
 import attrs
 
+from ..assembly.linking import RoundTrip
 from ..check import verdicts
-from ..check.checker import Finder, check_passes
+from ..check.checker import PRINTER, Finder, check_passes
 from ..check.trial import Sampling, Trial
 from ..describe.context import Tracer
 from ..describe.rule import Rule
@@ -108,6 +109,9 @@ class OwnPasses(Subject):
                 finding = self._compile(source, function, verify_each)
             if finding is not None:
                 return Outcome(finding)
+            if self.pipeline.emits_assembly:
+                self._running, self._recorder = PRINTER, Recorder()
+                function = RoundTrip(function.module, self.target).code(function)
             self._running, self._recorder = _CHECKER, Recorder()
             with time_limit(_CHECK_TIME_FACTOR * self.seconds):
                 verdict = Trial(source, self.target, find, sampling).judge(function)
