@@ -2,30 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import attrs
 import numpy as np
 
 from ..emulate.arrays import Array
-from ..emulate.execution import RETURN
-from ..emulate.machine import Effect, Ending, Machine
+from ..emulate.machine import RETURN, Effect, Ending, Machine
 from ..emulate.memory import address_of, epoch_of, sample_of
+from ..emulate.program import WORD
 from ..emulate.text import lane_text
 from ..emulate.values import Value
+from ..mir.registers import PhysReg
 from .verdicts import Difference
 
 
 class Comparison:
-    """`defined` marks the samples in which the source did something that can be seen."""
+    """`defined` marks the samples in which the source did something that can be seen.
 
-    def __init__(self, source: Machine, rewritten: Machine, registers: bool = True) -> None:
+    Of the registers that the source writes, only those that `is_kept` admits are compared.
+    """
+
+    def __init__(self, source: Machine, rewritten: Machine, is_kept: Callable[[PhysReg], bool]) -> None:
         self._source = source
         self._rewritten = rewritten
         self._counts = ((source.stopped == 0) | source.ended(Ending.HALTED)) & ~rewritten.ended(Ending.UNMODELLED)
         self._plainness = _plainness(source)
         self.defined = np.zeros(source.count, bool)
-        found = [*self._stops(), *self._effects(), *self._memory(), *(self._registers() if registers else ())]
+        found = [*self._stops(), *self._effects(), *self._memory(), *self._registers(is_kept)]
         self.difference = min(found, key=lambda each: self._plainness[each.sample], default=None)
 
     def _plainest(self, samples: Array) -> int:
@@ -59,7 +63,7 @@ class Comparison:
             row = int(rows[self._plainest(samples[rows])])
             lane = int(wrong[row].argmax())
             where = f"{place}, lane {lane}" if expected.lanes > 1 else place
-            yield Difference(int(samples[row]), where, lane_text(expected, row, lane), lane_text(actual, row, lane))
+            yield _wrong_lane(int(samples[row]), where, expected, actual, row, lane)
 
     def _effects(self) -> Iterator[Difference]:
         ours, theirs = _Timeline.of(self._source), _Timeline.of(self._rewritten)
@@ -87,10 +91,10 @@ class Comparison:
             place = f"result {position}" if expected.name == RETURN else f"operand {position} of '{expected.name}'"
             yield from self._values(place, samples, wanted.rows(rows), given.rows(actual_rows))
 
-    def _registers(self) -> Iterator[Difference]:
+    def _registers(self, is_kept: Callable[[PhysReg], bool]) -> Iterator[Difference]:
         for unit, written in self._source.observed.items():
             samples = np.flatnonzero(written & (self._source.stopped == 0))
-            if len(samples):
+            if len(samples) and is_kept(unit):
                 expected, actual = (machine.read(unit, samples) for machine in (self._source, self._rewritten))
                 yield from self._values(f"${unit.name}", samples, expected, actual)
 
@@ -110,9 +114,7 @@ class Comparison:
             place = f"the byte at {int(address_of(keys)[row]) + byte:#x}" + (
                 f" after lock or call {epoch}" if epoch else ""
             )
-            yield Difference(
-                int(sample_of(keys)[row]), place, lane_text(expected, row, byte), lane_text(actual, row, byte)
-            )
+            yield _wrong_lane(int(sample_of(keys)[row]), place, expected, actual, row, byte)
 
 
 @attrs.frozen(eq=False)
@@ -134,6 +136,15 @@ class _Timeline:
             for index, each in enumerate(machine.effects)
         ]
         return _Timeline(*(np.concatenate([np.zeros(0, np.int64), *(row[i] for row in columns)]) for i in range(3)))
+
+
+def _wrong_lane(sample: int, place: str, expected: Value, actual: Value, row: int, lane: int) -> Difference:
+    start = lane * expected.lane_bits // WORD * WORD
+    ours, theirs = (
+        int(each.rows(np.array([row])).slice(start, min(WORD, each.bits - start)).as_scalar().data[0, 0])
+        for each in (expected, actual)
+    )
+    return Difference(sample, place, lane_text(expected, row, lane), lane_text(actual, row, lane), (ours, theirs))
 
 
 def _effect_text(effect: Effect) -> str:

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import attrs
 import numpy as np
 
 from ..describe.target import Target
 from ..emulate.execution import execute
+from ..emulate.frames import Placement
+from ..emulate.interface import is_tail_call
 from ..emulate.machine import Ending, Machine
 from ..emulate.program import Linker, Program
 from ..emulate.text import value_text
 from ..mir.block import Block
 from ..mir.function import Function
-from ..mir.opcode import CALLS, RETURNS
+from ..mir.registers import PhysReg
 from .comparison import Comparison
+from .placing import flaw, learned, stated_placement, states_frame
 from .profile import profile_of
 from .samples import RandomWorld
 from .verdicts import DIFFERS, EQUAL, VACUOUS, Verdict
@@ -41,46 +45,71 @@ class Trial:
     ) -> None:
         self._sampling = sampling
         self._profile = profile_of(source, target)
-        self._linker = Linker(source.module, target, find)
+        self._linker = Linker([source.module], target, find)
         self._source = Program(source, self._linker)
         self._latest: tuple[int, Machine] | None = None
 
-    def _source_runs(self) -> Iterator[Machine]:
+    def _source_runs(self, placement: Placement | None) -> Iterator[Machine]:
         sampling = self._sampling
         size = max(_SMALLEST_BATCH, _BATCH_BITS // self._source.widest)
         if self._profile.touches_memory or self._source.calls:
             size = min(size, _BATCH_WITH_MEMORY)
         for start in range(0, sampling.samples, size):
-            if self._latest is None or self._latest[0] != start:
+            if self._latest is None or self._latest[0] != start or self._latest[1].placement != placement:
                 count, seed = min(size, sampling.samples - start), (sampling.seed * 1_000_003 + start) % 2**62
                 world = RandomWorld(self._profile, self._linker.semantics, count, seed)
-                self._latest = (start, self._run_source(world))
+                self._latest = (start, self._run_source(world, placement))
             yield self._latest[1]
 
-    def _run_source(self, world: RandomWorld) -> Machine:
+    def _run_source(self, world: RandomWorld, placement: Placement | None) -> Machine:
         """A callee's globals are placed at its first call. The run is then repeated, to find them as later runs do."""
         while True:
             placed = len(self._linker.layout.names) + len(self._linker.layout.image)
-            machine = Machine(self._linker, world, self._sampling.max_steps, tracks_undefined=True, shares_memory=True)
+            limit = self._sampling.max_steps
+            machine = Machine(
+                self._linker, world, limit, tracks_undefined=True, shares_memory=True, placement=placement
+            )
             execute(machine, self._source)
             if placed == len(self._linker.layout.names) + len(self._linker.layout.image):
                 return machine
 
     def judge(self, rewritten: Function) -> Verdict:
-        program = Program(rewritten, self._linker)
-        if any(instr.opcode.has(CALLS) and instr.opcode.has(RETURNS) for instr in rewritten.instructions()):
-            program.results = self._source.results
-        verdict = Verdict(self._source.function.name, VACUOUS)
+        """Where it has a frame and the source has none, the source runs with its stack objects in that frame."""
+        source, program = self._source.function, Program(rewritten, self._linker)
+        if program.has_frame or any(map(is_tail_call, rewritten.instructions())):
+            program.compiled_from(source)
+        if not program.has_frame or self._source.has_frame:
+            return self._compare(program, None)[0]
+        placement = stated_placement(source, rewritten)
+        if wrong := flaw(placement, source, self._linker.semantics):
+            return Verdict(source.name, DIFFERS, place="the frame", expected="a place for each object", actual=wrong)
+        while True:
+            verdict, words = self._compare(program, placement)
+            if words is None or states_frame(rewritten) or self._latest is None:
+                return verdict
+            if (better := learned(placement, source, self._latest[1], *words)) is None:
+                return verdict
+            placement = better
+
+    def _is_kept(self, rewritten: Function, unit: PhysReg) -> bool:
+        """Allocation leaves the source only the registers for modes and flags."""
+        semantics = self._linker.semantics
+        is_plumbing = unit.name in (semantics.stack_pointer, semantics.link_register)
+        return "noVRegs" not in rewritten.properties or (unit.is_reserved and not is_plumbing)
+
+    def _compare(self, program: Program, placement: Placement | None) -> tuple[Verdict, tuple[int, int] | None]:
+        """The verdict, and the words that differ."""
+        verdict, words = Verdict(self._source.function.name, VACUOUS), None
         reached: set[Block] = set()
         caveats: dict[str, None] = {}
         left_out: Counter[str] = Counter()
-        for source in self._source_runs():
+        for source in self._source_runs(placement):
             # A pass may turn a block's instructions into calls, and its fall-through into a backward jump.
             limit = (self._sampling.max_steps + 1) * (program.calls + 4)
             machine = Machine(self._linker, source.world, limit, tracks_undefined=False, shares_memory=True)
             machine.follow(source)
             execute(machine, program)
-            comparison = Comparison(source, machine, registers="noVRegs" not in rewritten.properties)
+            comparison = Comparison(source, machine, partial(self._is_kept, program.function))
             verdict.samples += source.count
             verdict.defined += int(comparison.defined.sum())
             reached |= source.reached
@@ -93,6 +122,7 @@ class Trial:
                     difference.expected,
                     difference.actual,
                 )
+                words = difference.words
                 break
         else:
             verdict.verdict = EQUAL if verdict.defined else VACUOUS
@@ -103,7 +133,7 @@ class Trial:
             *caveats,
             *(f"${name} starts at {value}, rounding to nearest even" for name, value in fixed.items()),
         ]
-        return verdict
+        return verdict, words
 
 
 def _left_out(source: Machine, rewritten: Machine) -> Counter[str]:

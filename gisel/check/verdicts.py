@@ -9,10 +9,13 @@ EQUAL, DIFFERS, VACUOUS, UNSUPPORTED, FAILS = VERDICTS = ("equal", "differs", "v
 
 @attrs.frozen
 class Difference:
+    """`words` has the expected and the actual word around the wrong lane, which may be addresses."""
+
     sample: int
     place: str
     expected: str
     actual: str
+    words: tuple[int, int] | None = None
 
 
 @attrs.define

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import attrs
 
 from ..calls.assignment import Assignment, Passed, registers_of
-from ..calls.convention import CannotPass
+from ..calls.convention import CannotPass, Convention
 from ..describe.target import Target
 from ..errors import Error
 from ..generic.opcodes import G_ZEXT
 from ..mir.data import Global
 from ..mir.function import Function, Module
-from ..mir.opcode import CALLS, RETURNS
-from ..mir.registers import PhysReg, Reg, register_in
+from ..mir.instruction import Instr
+from ..mir.opcode import BARRIER, CALLS, RETURNS
+from ..mir.operands import Symbol
+from ..mir.registers import PhysReg, Reg, RegMask, register_in
 from ..mir.types import scalar
 from .meanings import semantics_of
 
@@ -62,7 +65,9 @@ def interface_of(function: Function, target: Target) -> Interface:
     if declared is not None:
         members = [passed for port in declared.parameters for _, passed in port.members]
         taken = registers_of(members + ([declared.result_address] if declared.result_address else []))
-        if set(taken) == set(live_ins) and returned in (None, registers_of(declared.results or [])):
+        # Allocation drops the arguments that nothing reads, and a prologue reads the registers that it saves.
+        is_allocated = "noVRegs" in function.properties
+        if (is_allocated or set(taken) == set(live_ins)) and returned in (None, registers_of(declared.results or [])):
             return declared
     return Interface([_register_port(reg) for reg in live_ins])
 
@@ -75,6 +80,19 @@ def returned_registers(function: Function, target: Target) -> list[PhysReg] | No
             named = [reg for reg in map(register_in, instr.operands) if isinstance(reg, PhysReg)]
             return [reg for reg in named if reg.name not in (semantics.link_register, semantics.stack_pointer)]
     return None
+
+
+def preserved_by_convention(target: Target, but_for: Iterable[PhysReg]) -> frozenset[PhysReg]:
+    """A register that carries an argument or a result is not preserved."""
+    mask = target.registers.masks[target.table("calls", Convention).preserved]
+    return mask.preserved - {unit for reg in but_for for unit, _ in target.registers.units(reg)}
+
+
+def is_tail_call(instr: Instr) -> bool:
+    """In scheduled code it is a plain jump, to a symbol or with a call's register mask."""
+    if instr.opcode.has(CALLS):
+        return instr.opcode.has(RETURNS)
+    return instr.opcode.has(BARRIER) and any(isinstance(each, (Symbol, RegMask)) for each in instr.operands)
 
 
 def _declared(function: Function, target: Target) -> Interface | None:

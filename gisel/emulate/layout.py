@@ -22,6 +22,11 @@ _UNKNOWN_SIZE = 1024
 _LINE = 64
 
 
+def return_address(depth: int) -> int:
+    """It stands for the place after any call at that depth of nesting, which is all that a return must get right."""
+    return CODE.stop - 1 - depth
+
+
 class Layout:
     """Gives out addresses on first use. Both sides of a comparison share one, so their addresses agree.
 
@@ -68,9 +73,9 @@ class Layout:
         return self._addresses[name] + offset
 
     def of_code(self, function: Function) -> int:
-        """Block n of the function is at this address plus n."""
+        """Block n of the function is at this address plus n. The addresses of the blocks' last bundles follow."""
         key = (function.name, len(function.blocks))
-        return self._addresses.get(key) or self._place(key, CODE, len(function.blocks), 1)
+        return self._addresses.get(key) or self._place(key, CODE, 2 * len(function.blocks), 1)
 
     def of_jump_table(self, function: Function, index: int) -> int:
         entries = [self.of_code(function) + block.number for block in function.jump_tables[index]]

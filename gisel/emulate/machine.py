@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import attrs
 import numpy as np
 
 from ..mir.block import Block
+from ..mir.function import Function
 from ..mir.instruction import Instr
+from ..mir.memory import StackObject
 from ..mir.registers import PhysReg
 from .arrays import Array
-from .layout import STACK_OBJECTS
+from .frames import Placement
+from .layout import STACK, STACK_OBJECTS
 from .memory import Memory
 from .noise import Garbage
-from .program import Linker
-from .values import Value, concat, with_rows
+from .program import WORD, Linker
+from .values import Value, concat, constant, with_rows
+
+if TYPE_CHECKING:
+    from .sites import Site
+
+RETURN = "return"
 
 
 class World(Protocol):
@@ -52,13 +60,17 @@ class Stop:
 
 @attrs.frozen(eq=False)
 class Effect:
-    """Something that others can see. `positions` counts, for each of `samples`, the effects before this one."""
+    """Something that others can see. `positions` counts, for each of `samples`, the effects before this one.
+
+    `site` is that of a call.
+    """
 
     name: str
     instr: Instr | None
     samples: Array
     positions: Array
     values: Sequence[Value]
+    site: Site | None
 
 
 class Machine:
@@ -67,11 +79,19 @@ class Machine:
     With `shares_memory`, a lock or an unknown call rewrites memory. `stopped` is 0 for a sample that ran to its end,
     and otherwise its place in `stops`, from 1. `observed` marks the samples in which the code wrote a register on
     purpose. `caveats` are what the values rest on, beyond documented meanings. `free_stack` lies between the stack
-    objects of the first function and those of its callees.
+    objects of the first function and those of its callees, and `homes` has where the former lie. With a `placement`,
+    they move to where a frame has them, and the rest of that frame is `frame_gaps`.
     """
 
     def __init__(
-        self, linker: Linker, world: World, max_steps: int, *, tracks_undefined: bool, shares_memory: bool
+        self,
+        linker: Linker,
+        world: World,
+        max_steps: int,
+        *,
+        tracks_undefined: bool,
+        shares_memory: bool,
+        placement: Placement | None = None,
     ) -> None:
         self.linker = linker
         self.semantics = linker.semantics
@@ -85,6 +105,10 @@ class Machine:
         self.trace: Callable[[Instr, Array, Sequence[Value]], None] | None = None
         self.depth = 0
         self.free_stack = STACK_OBJECTS
+        self.placement = placement
+        self.homes: dict[StackObject, range] = {}
+        self.frame_gaps: list[range] = []
+        self.cycles = np.zeros(self.count, np.int64)
         self.steps = np.zeros(self.count, np.int64)
         self.stopped = np.zeros(self.count, np.int32)
         self.stops: list[Stop] = []
@@ -95,6 +119,7 @@ class Machine:
         self.caveats: dict[str, None] = {}
         self.inputs_read: dict[PhysReg, None] = {}
         self._units: dict[PhysReg, Value] = {}
+        self._source_effects: dict[int, list[Effect]] = {}
 
     def read(self, reg: PhysReg, samples: Array) -> Value:
         if reg.parts:
@@ -126,6 +151,23 @@ class Machine:
         """As it is kept in a register or in memory."""
         return value if self.tracks_undefined or value.undefined is None else self.garbage.fill(value, len(samples))
 
+    def open_frame(self, function: Function) -> dict[StackObject, Value]:
+        """Does what a prologue would, and gives the addresses of the placed objects. The new stack is undefined."""
+        assert self.placement is not None
+        semantics, offsets = self.semantics, self.placement.offsets
+        base, pointer = semantics.stack_start, semantics.target.registers.physical[semantics.stack_pointer]
+        top = base + (self.placement.size if semantics.stack_grows_up else -self.placement.size)
+        self.write(pointer, np.arange(self.count), constant(top, pointer.bits))
+        placed = {each: base + offsets[each.index] for each in function.stack if each.index in offsets}
+        self.homes |= {each: range(start, start + each.size) for each, start in placed.items()}
+        edges = sorted([base, top, *(edge for each, start in placed.items() for edge in (start, start + each.size))])
+        self.frame_gaps = [
+            range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True) if start < stop
+        ]
+        unused = range(base, STACK.stop) if semantics.stack_grows_up else range(STACK.start, base)
+        self.memory.blank = [STACK_OBJECTS, unused]
+        return {each: constant(start, WORD) for each, start in placed.items()}
+
     def stop(self, samples: Array, stop: Stop) -> None:
         """Only a sample's first stop counts."""
         running = samples[self.stopped[samples] == 0]
@@ -137,10 +179,28 @@ class Machine:
         """Spares the samples in which the source did not end: nothing is asked of them."""
         self.stopped = np.where((source.stopped == 0) | source.ended(Ending.HALTED), 0, 1).astype(np.int32)
         self.stops = [Stop(Ending.SPARED, "", source.stops[0].instr)] if self.stopped.any() else []
+        for effect in source.effects:
+            for position in np.unique(effect.positions).tolist() if effect.instr and effect.name != RETURN else ():
+                self._source_effects.setdefault(position, []).append(effect)
+
+    def next_in_source(self, samples: Array) -> Iterator[tuple[Effect | None, Array]]:
+        """Groups the samples by the effect that the followed run had next. None stands for a return, or for no run."""
+        counts, is_left = self.effect_counts.copy(), np.zeros(self.count, bool)
+        is_left[samples] = True
+        for position in np.unique(counts[samples]).tolist() if self._source_effects else ():
+            for effect in self._source_effects.get(position, ()):
+                found = effect.samples[is_left[effect.samples] & (counts[effect.samples] == effect.positions)]
+                if len(found):
+                    is_left[found] = False
+                    yield effect, found
+        if is_left.any():
+            yield None, np.flatnonzero(is_left)
 
     def ended(self, ending: Ending) -> Array:
         return np.array([False, *(stop.ending is ending for stop in self.stops)])[self.stopped]
 
-    def record(self, name: str, instr: Instr | None, samples: Array, values: Sequence[Value]) -> None:
-        self.effects.append(Effect(name, instr, samples, self.effect_counts[samples], values))
+    def record(
+        self, name: str, instr: Instr | None, samples: Array, values: Sequence[Value], site: Site | None = None
+    ) -> None:
+        self.effects.append(Effect(name, instr, samples, self.effect_counts[samples], values, site))
         self.effect_counts[samples] += 1

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from .arrays import Array, scrambled
-from .layout import CONSTANTS, GLOBALS, STACK_OBJECTS, Layout
+from .layout import CONSTANTS, GLOBALS, STACK, STACK_OBJECTS, Layout
 from .values import Value
 
 LINE = 64
@@ -27,13 +27,14 @@ class MemoryFull(Exception):
 class Memory:
     """`background` gives the unwritten contents of lines, from their samples and a hash of their keys.
 
-    With `varies`, variables have their initial values only in the even samples.
+    With `varies`, variables have their initial values only in the even samples. Lines in `blank` start undefined.
     """
 
     def __init__(
         self, count: int, pointer_bits: int, layout: Layout, background: Callable[[Array, Array], Array], varies: bool
     ) -> None:
         self._varies = varies
+        self.blank: list[range] = []
         self.epochs = np.zeros(count, np.int64)
         self._line_mask = (1 << min(pointer_bits, 32)) // LINE - 1
         self._layout = layout
@@ -45,6 +46,7 @@ class Memory:
         self._undefined: Array = np.zeros((0, LINE), np.uint8)
         self._written: Array = np.zeros((0, LINE), bool)
         self._has_undefined = False
+        self._stack_rows: Array = np.zeros(0, np.int64)
         self._table = np.full(1, _FREE, np.int64)
 
     def load(self, samples: Array, addresses: Array, size: int) -> Value:
@@ -69,6 +71,16 @@ class Memory:
         self._has_undefined |= value.undefined is not None
         if self._has_undefined:
             self._undefined.reshape(-1)[places] = value.undefined_bits
+
+    def scramble_stack(self, samples: Array, tops: Array, grows_up: bool) -> None:
+        """Puts garbage in the lines beyond each sample's stack pointer, as a callee's frame would."""
+        if self._stack_rows.size:
+            limits = np.full(len(self.epochs), STACK.stop if grows_up else STACK.start)
+            limits[samples] = tops[:, 0]
+            keys = self._keys[self._stack_rows]
+            addresses, limits = address_of(keys), limits[sample_of(keys)]
+            rows = self._stack_rows[addresses >= limits if grows_up else addresses + LINE <= limits]
+            self._data[rows] = scrambled(self._data[rows].view(np.uint64) + 1).view(np.uint8)
 
     def written_lines(self) -> Array:
         """The keys of the lines outside the stack that were stored to."""
@@ -122,6 +134,13 @@ class Memory:
         self._keys[rows] = keys
         self._data[rows] = self._background(sample_of(keys), scrambled(keys.view(np.uint64)))
         self._apply_image(keys, rows)
+        addresses = address_of(keys)
+        self._stack_rows = np.concatenate(
+            [self._stack_rows, rows[(addresses >= STACK.start) & (addresses < STACK.stop)]]
+        )
+        for zone in self.blank:
+            if (blank := rows[(addresses >= zone.start) & (addresses < zone.stop)]).size:
+                self._undefined[blank], self._has_undefined = 0xFF, True
         self._enter(rows)
         return rows
 

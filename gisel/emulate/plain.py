@@ -87,16 +87,17 @@ class Runner:
     interface_from: Function | None = None
 
     def run(self, samples: Sequence[Sequence[Argument]]) -> list[Outcome]:
-        interface, name = interface_of(self.interface_from or self.function, self.target), self.function.name
+        source = self.interface_from or self.function
+        interface, name = interface_of(source, self.target), self.function.name
         wanted = [port.name for port in interface.parameters]
         for arguments in samples:
             if len(arguments) != len(wanted):
                 names = f" ({', '.join(wanted)})" if wanted else ""
                 raise self.function.error(f"'{name}' takes {len(wanted)} arguments{names}, not {len(arguments)}")
         try:
-            program = Program(
-                self.function, Linker(self.function.module, self.target, self.find, is_whole_program=True)
-            )
+            linker = Linker([source.module, self.function.module], self.target, self.find, is_whole_program=True)
+            program = Program(self.function, linker)
+            program.compiled_from(source)
             batches = (samples[start : start + _BATCH] for start in range(0, len(samples), _BATCH))
             return [outcome for batch in batches for outcome in self._run_batch(program, interface, batch)]
         except Unsupported as unsupported:
@@ -111,6 +112,7 @@ class Runner:
             machine.trace = lambda instr, rows, results: trace(instr, rows[rows < len(samples)], results)
         for constructor in program.linker.constructors():
             execute(machine, constructor)
+        machine.cycles[:] = 0
         passings = [
             Passing(machine, np.arange(index, world.count, len(samples)), interface, arguments)
             for index, arguments in enumerate(samples)
@@ -120,7 +122,7 @@ class Runner:
             stop = machine.stops[machine.stopped[stopped[0]] - 1]
             which = f" in sample {stopped[0] % len(samples) + 1}" if len(samples) > 1 else ""
             raise stop.instr.parent.function.error(f"{stop.instr.operation.name} {stop.reason}{which}", stop.instr)
-        return [_outcome(machine, passing) for passing in passings]
+        return [_outcome(machine, passing, program.is_scheduled) for passing in passings]
 
 
 def _skipped(call: str) -> str:
@@ -129,7 +131,7 @@ def _skipped(call: str) -> str:
     return f"a call of {callee} did nothing, and returned garbage"
 
 
-def _outcome(machine: Machine, passing: Passing) -> Outcome:
+def _outcome(machine: Machine, passing: Passing, has_cycles: bool) -> Outcome:
     rows = passing.rows
     results = [result for row in rows if (result := passing.result(row)) is not None]
     numbers = [int(each.as_scalar().data[0, 0]) for each in results]
@@ -143,4 +145,5 @@ def _outcome(machine: Machine, passing: Passing) -> Outcome:
         if unsure := int((copies != copies[0]).any(axis=0).sum()):
             warnings.append(f"{unsure} bytes of argument {position} are undefined")
     bits = results[0].bits if results else 0
-    return Outcome(numbers[0] if numbers else None, bits, buffers, warnings, list(machine.caveats))
+    cycles = int(machine.cycles[rows[0]]) if has_cycles else None
+    return Outcome(numbers[0] if numbers else None, bits, buffers, warnings, list(machine.caveats), cycles)

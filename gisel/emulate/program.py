@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -11,17 +12,22 @@ from ..calls.assignment import registers_of
 from ..describe.target import Target
 from ..generic.opcodes import G_PHI, PHI
 from ..mir.block import Block
+from ..mir.bundles import SCHEDULED, loop_end_of
 from ..mir.function import Function, Module
 from ..mir.instruction import Instr
 from ..mir.memory import StackObject
-from ..mir.opcode import CALLS, GENERIC, INTRINSIC, META, RETURNS, VARIADIC
-from ..mir.operands import FloatConst, Imm, IntConst, Operand, Symbol, TableRef
-from ..mir.registers import NO_REG, UNDEF, PhysReg, Reg, RegClass, RegRef, SubRegIndex, register_in
+from ..mir.opcode import CALLS, GENERIC, INTRINSIC, META, VARIADIC
+from ..mir.operands import FloatConst, Imm, IntConst, Operand, Symbol, TableRef, Verbatim
+from ..mir.registers import NO_REG, UNDEF, PhysReg, Reg, RegClass, RegMask, RegRef, SubRegIndex, register_in
 from ..mir.types import NO_TYPE
-from .interface import globals_of, interface_of, returned_registers
+from .frames import has_frame
+from .interface import globals_of, interface_of, is_tail_call, preserved_by_convention, returned_registers
 from .layout import Layout
 from .meanings import DOCUMENTED, Meaning, Unsupported, semantics_of
 from .values import Value, constant
+
+if TYPE_CHECKING:
+    from .timetable import Timetable
 
 WORD = 32
 _CONSTRUCTOR_ROW = 12
@@ -66,6 +72,7 @@ class Operation:
     """An input is an `Access`, a stack object, or what the meaning is given as it is.
 
     `spoils` are the implicit results that are undefined unless the meaning writes them. `ends` are last used here.
+    `preserved` is what a call's register mask says.
     """
 
     instr: Instr
@@ -76,6 +83,8 @@ class Operation:
     implicit_results: list[Access]
     spoils: list[Access] = attrs.Factory(list)
     ends: list[Reg] = attrs.Factory(list)
+    preserved: frozenset[PhysReg] | None = None
+    moves_stack: bool = False
 
 
 @attrs.define(eq=False)
@@ -90,13 +99,20 @@ class Run:
 
 
 class Linker:
-    """Prepares functions on first use. `find` gives the module's function of a name, if it has one."""
+    """Prepares functions on first use. `find` gives the module's function of a name, if it has one.
+
+    Of the globals of one name in `modules`, the last counts.
+    """
 
     def __init__(
-        self, module: Module, target: Target, find: Callable[[str], Function | None], is_whole_program: bool = False
+        self,
+        modules: Sequence[Module],
+        target: Target,
+        find: Callable[[str], Function | None],
+        is_whole_program: bool = False,
     ) -> None:
         self.semantics = semantics_of(target)
-        self.globals = globals_of(module, target)
+        self.globals = {name: each for module in modules for name, each in globals_of(module, target).items()}
         self.is_whole_program = is_whole_program
         self.layout = Layout(self.globals, is_whole_program)
         self.units = cache(target.registers.units)
@@ -118,6 +134,21 @@ class Linker:
         rows = [(image[at - 4 : at][::-1], at, name) for at, name, _ in table.addresses if at % _CONSTRUCTOR_ROW == 4]
         return [program for *_, name in sorted(rows) if (program := self.callee(name))]
 
+    def results_of(self, function: Function) -> list[PhysReg]:
+        """The registers that it returns. A tail call does not name them, so the IR or else the callee must."""
+        target, seen = self.semantics.target, {function.name}
+        while (found := returned_registers(function, target)) is None:
+            if (declared := interface_of(function, target).results) is not None:
+                return registers_of(declared)
+            jumps = [instr.operands[0] for instr in function.instructions() if is_tail_call(instr)]
+            names = [each.name for each in jumps if isinstance(each, Symbol) and each.name not in seen]
+            callee = next(filter(None, map(self.callee, names)), None)
+            if callee is None:
+                return []
+            function = callee.function
+            seen.add(function.name)
+        return found
+
     def offset_of(self, index: SubRegIndex, reg: Reg) -> int:
         """One index can serve registers in which its part lies at different offsets."""
         members = [reg] if isinstance(reg, PhysReg) else reg.regclass.members if reg.regclass else []
@@ -126,7 +157,10 @@ class Linker:
 
 
 class Program:
-    """`units` are the physical registers that its operands read or write."""
+    """`units` are the physical registers that its operands read or write.
+
+    `restores` are those that it must leave as it found them.
+    """
 
     def __init__(self, function: Function, linker: Linker) -> None:
         self.function = function
@@ -135,25 +169,40 @@ class Program:
         self.units: dict[PhysReg, None] = {}
         self.widest = WORD
         self.calls = 0
+        self.is_scheduled = SCHEDULED in function.properties
+        self.has_frame = has_frame(function)
+        self.restores: list[PhysReg] = []
+        self._stack_pointer = linker.semantics.target.registers.physical[linker.semantics.stack_pointer]
+        self._loop_ends = {_label(end.operands[0]): block for block in function.blocks if (end := loop_end_of(block))}
         self._temporaries = _temporaries(function)
         ranks = {block: rank for rank, block in enumerate(reversed(function.post_order()))}
         self.runs = [self._run(block, ranks.get(block, len(ranks) + block.number)) for block in function.blocks]
 
     @cached_property
     def results(self) -> list[PhysReg]:
-        """The registers that it returns. A tail call does not name them, so the IR or else the callee must."""
-        target, function, seen = self.linker.semantics.target, self.function, {self.function.name}
-        while (found := returned_registers(function, target)) is None:
-            if (declared := interface_of(function, target).results) is not None:
-                return registers_of(declared)
-            jumps = [instr.operands[0] for instr in function.instructions() if instr.opcode.has(RETURNS)]
-            names = [each.name for each in jumps if isinstance(each, Symbol) and each.name not in seen]
-            callee = next(filter(None, map(self.linker.callee, names)), None)
-            if callee is None:
-                return []
-            function = callee.function
-            seen.add(function.name)
-        return found
+        return self.linker.results_of(self.function)
+
+    @cached_property
+    def timetable(self) -> Timetable:
+        from .timetable import Timetable
+
+        return Timetable(self)
+
+    def compiled_from(self, source: Function) -> None:
+        """Takes from the source what its own code may not say. A register that the source names is its to change."""
+        self.results = self.linker.results_of(source)
+        if self.has_frame and not has_frame(source):
+            named = [reg for instr in source.instructions() for reg in map(register_in, instr.operands)]
+            own = [reg for reg in named if isinstance(reg, PhysReg)] + self.results + source.blocks[0].live_ins
+            preserved = preserved_by_convention(self.linker.semantics.target, but_for=own)
+            self.restores = [
+                self._stack_pointer,
+                *(unit for unit in self.units if unit in preserved and not unit.is_reserved),
+            ]
+
+    def end_of(self, block: Block) -> int:
+        """The address of its last bundle."""
+        return self.code + len(self.function.blocks) + block.number
 
     def _run(self, block: Block, rank: int) -> Run:
         run = Run(block, rank)
@@ -183,11 +232,13 @@ class Program:
             raise Unsupported(f"{opcode.name} has no meaning")
         self.calls += opcode.has(CALLS)
         end = instr.explicit_count
-        if opcode.has(INTRINSIC | CALLS) and not opcode.has(VARIADIC):
+        mask = next((each for each in instr.operands if isinstance(each, RegMask)), None)
+        if (mask or opcode.has(INTRINSIC | CALLS)) and not opcode.has(VARIADIC):
             end = min(end, instr.first_input + len(opcode.inputs))
         inputs = [self._input(instr, index) for index in range(instr.first_input, end)]
         results = [self._access(instr, index) for index in range(instr.result_count)]
-        operation = Operation(instr, meaning, inputs, results, [], [])
+        operation = Operation(instr, meaning, inputs, results, [], [], preserved=mask.preserved if mask else None)
+        operation.moves_stack = self._stack_pointer in (*opcode.implicit_defs, *(each.reg for each in results))
         for index in range(end, len(instr.operands)):
             if register_in(instr.operands[index]) is not None:
                 implicit = operation.implicit_results if instr.writes(index) else operation.implicit_inputs
@@ -212,6 +263,8 @@ class Program:
     def _address(self, operand: Operand) -> int | None:
         if isinstance(operand, Block):
             return self.code + operand.number
+        if isinstance(operand, (Symbol, Verbatim)) and (ended := self._loop_ends.get(_label(operand))):
+            return self.end_of(ended)
         if isinstance(operand, Symbol):
             return self.linker.layout.of_symbol(operand.name) + operand.offset
         if isinstance(operand, TableRef) and operand.table == "jump-table":
@@ -245,6 +298,10 @@ class Program:
             access.lane_bits = access.bits
         self.widest = max(self.widest, access.bits)
         return access
+
+
+def _label(operand: Operand) -> object:
+    return operand.text if isinstance(operand, Verbatim) else operand.name if isinstance(operand, Symbol) else operand
 
 
 def _temporaries(function: Function) -> set[Reg]:

@@ -19,7 +19,7 @@ from .values import Value, choose, computed, constant
 
 _INTEGERS = {"si": 32, "di": 64, "ti": 128}
 _FLOATS = {"sf": 32, "df": 64}
-_ADDRESS = 0
+ADDRESS, SIZE = 0, -1
 _LIBM = {
     **{name: f"F{name.upper()}" for name in "sqrt ceil floor rint nearbyint exp exp2 exp10 log log2 log10".split()},
     **{name: f"F{name.upper()}" for name in "sin cos tan asin acos atan sinh cosh tanh pow atan2".split()},
@@ -35,11 +35,12 @@ _PLAIN_LIBM: dict[str, Callable[..., Array]] = {
 }
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Routine:
-    """`parameters` are widths. A pointer or a size has width 0."""
+    """`result` and `parameters` are widths, or `ADDRESS` or `SIZE`."""
 
     name: str
+    result: int | None
     parameters: tuple[int, ...]
     behaviour: Behaviour
 
@@ -51,21 +52,21 @@ def routine_named(name: str) -> Routine | None:
 @cache
 def _routines() -> dict[str, Routine]:
     found = [
-        Routine("memcpy", (_ADDRESS,) * 3, _returning_first(memory.copy_block)),
-        Routine("memmove", (_ADDRESS,) * 3, _returning_first(memory.move_block)),
-        Routine("memset", (_ADDRESS, 8, _ADDRESS), _returning_first(memory.fill_block)),
-        Routine("memchr", (_ADDRESS, 8, _ADDRESS), strings.find_byte),
-        *(Routine(name, (_ADDRESS,) * 3, strings.compare_blocks) for name in ("memcmp", "bcmp")),
-        Routine("strlen", (_ADDRESS,), strings.length),
-        Routine("strcmp", (_ADDRESS,) * 2, strings.compare_strings),
-        Routine("strncmp", (_ADDRESS,) * 3, strings.compare_strings),
-        *(Routine(name, (), control.abort) for name in ("abort", "__assert_fail", "__cxa_pure_virtual")),
+        Routine("memcpy", ADDRESS, (ADDRESS, ADDRESS, SIZE), _returning_first(memory.copy_block)),
+        Routine("memmove", ADDRESS, (ADDRESS, ADDRESS, SIZE), _returning_first(memory.move_block)),
+        Routine("memset", ADDRESS, (ADDRESS, 8, SIZE), _returning_first(memory.fill_block)),
+        Routine("memchr", ADDRESS, (ADDRESS, 8, SIZE), strings.find_byte),
+        *(Routine(name, 32, (ADDRESS, ADDRESS, SIZE), strings.compare_blocks) for name in ("memcmp", "bcmp")),
+        Routine("strlen", SIZE, (ADDRESS,), strings.length),
+        Routine("strcmp", 32, (ADDRESS,) * 2, strings.compare_strings),
+        Routine("strncmp", 32, (ADDRESS, ADDRESS, SIZE), strings.compare_strings),
+        *(Routine(name, None, (), control.abort) for name in ("abort", "__assert_fail", "__cxa_pure_virtual")),
         # A run never reaches the program's exit, and has one thread.
-        Routine("__cxa_atexit", (), lambda x: constant(0, 32)),
-        Routine("__cxa_guard_acquire", (_ADDRESS,), _is_first_time),
-        Routine("__cxa_guard_release", (_ADDRESS,), lambda x, guard: x.store(guard, constant(1, 8))),
-        Routine("__extendsfdf2", (32,), lambda x, a: floats.convert(x, a, 64)),
-        Routine("__truncdfsf2", (64,), lambda x, a: floats.convert(x, a, 32)),
+        Routine("__cxa_atexit", 32, (), lambda x: constant(0, 32)),
+        Routine("__cxa_guard_acquire", 32, (ADDRESS,), _is_first_time),
+        Routine("__cxa_guard_release", None, (ADDRESS,), lambda x, guard: x.store(guard, constant(1, 8))),
+        Routine("__extendsfdf2", 64, (32,), lambda x, a: floats.convert(x, a, 64)),
+        Routine("__truncdfsf2", 32, (64,), lambda x, a: floats.convert(x, a, 32)),
     ]
     found += _atomics()
     for mode, width in _INTEGERS.items():
@@ -87,17 +88,19 @@ def _is_first_time(x: Step, guard: Value) -> Value:
 
 
 def _atomics() -> Iterator[Routine]:
-    yield Routine("__sync_synchronize", (), lambda x: x.effect("fence", yields_memory=True))
+    yield Routine("__sync_synchronize", None, (), lambda x: x.effect("fence", yields_memory=True))
     updates = {name.lower(): memory.UPDATES[name] for name in ("ADD", "SUB", "AND", "NAND", "OR", "XOR")}
     updates |= {
         name: _keeping(test) for name, test in (("max", "sgt"), ("min", "slt"), ("umax", "ugt"), ("umin", "ult"))
     }
     for size in (1, 2, 4, 8):
         value = 8 * size
-        yield Routine(f"__sync_val_compare_and_swap_{size}", (_ADDRESS, value, value), _exchanging(_swap_if_equal))
-        yield Routine(f"__sync_lock_test_and_set_{size}", (_ADDRESS, value), _exchanging(memory.UPDATES["XCHG"]))
+        yield Routine(
+            f"__sync_val_compare_and_swap_{size}", value, (ADDRESS, value, value), _exchanging(_swap_if_equal)
+        )
+        yield Routine(f"__sync_lock_test_and_set_{size}", value, (ADDRESS, value), _exchanging(memory.UPDATES["XCHG"]))
         for name, update in updates.items():
-            yield Routine(f"__sync_fetch_and_{name}_{size}", (_ADDRESS, value), _exchanging(update))
+            yield Routine(f"__sync_fetch_and_{name}_{size}", value, (ADDRESS, value), _exchanging(update))
 
 
 def _keeping(test: str) -> Behaviour:
@@ -121,26 +124,26 @@ def _swap_if_equal(x: Step, old: Value, expected: Value, value: Value) -> Value:
 
 def _on_integers(mode: str, width: int) -> Iterator[Routine]:
     pair = (width, width)
-    yield Routine(f"__mul{mode}3", pair, integers.multiply)
-    yield Routine(f"__div{mode}3", pair, lambda x, a, b: integers.divide(x, a, b, signed=True)[0])
-    yield Routine(f"__mod{mode}3", pair, lambda x, a, b: integers.divide(x, a, b, signed=True)[1])
-    yield Routine(f"__udiv{mode}3", pair, lambda x, a, b: integers.divide(x, a, b, signed=False)[0])
-    yield Routine(f"__umod{mode}3", pair, lambda x, a, b: integers.divide(x, a, b, signed=False)[1])
+    yield Routine(f"__mul{mode}3", width, pair, integers.multiply)
+    yield Routine(f"__div{mode}3", width, pair, lambda x, a, b: integers.divide(x, a, b, signed=True)[0])
+    yield Routine(f"__mod{mode}3", width, pair, lambda x, a, b: integers.divide(x, a, b, signed=True)[1])
+    yield Routine(f"__udiv{mode}3", width, pair, lambda x, a, b: integers.divide(x, a, b, signed=False)[0])
+    yield Routine(f"__umod{mode}3", width, pair, lambda x, a, b: integers.divide(x, a, b, signed=False)[1])
     for name, shift in (("ashl", bits.shift_left), ("lshr", bits.shift_right), ("ashr", bits.shift_right_signed)):
-        yield Routine(f"__{name}{mode}3", (width, 32), shift)
-    yield Routine(f"__clz{mode}2", (width,), lambda x, a: computed(bits.leading_zeros(a), 32, a))
-    yield Routine(f"__ctz{mode}2", (width,), lambda x, a: computed(bits.trailing_zeros(a), 32, a))
-    yield Routine(f"__popcount{mode}2", (width,), lambda x, a: computed(bits.ones_in(a), 32, a))
+        yield Routine(f"__{name}{mode}3", width, (width, 32), shift)
+    yield Routine(f"__clz{mode}2", 32, (width,), lambda x, a: computed(bits.leading_zeros(a), 32, a))
+    yield Routine(f"__ctz{mode}2", 32, (width,), lambda x, a: computed(bits.trailing_zeros(a), 32, a))
+    yield Routine(f"__popcount{mode}2", 32, (width,), lambda x, a: computed(bits.ones_in(a), 32, a))
 
 
 def _on_floats(mode: str, width: int) -> Iterator[Routine]:
     pair = (width, width)
     for name in ("add", "sub", "mul", "div"):
-        yield Routine(f"__{name}{mode}3", pair, floats.BINARY[f"F{name.upper()}"])
+        yield Routine(f"__{name}{mode}3", width, pair, floats.BINARY[f"F{name.upper()}"])
     for name, if_unordered in (("eq", 1), ("ne", 1), ("lt", 1), ("le", 1), ("gt", -1), ("ge", -1)):
-        yield Routine(f"__{name}{mode}2", pair, _ordering(if_unordered))
-    yield Routine(f"__unord{mode}2", pair, lambda x, a, b: computed(_unordered(x, a, b), 32, a, b))
-    yield Routine(f"__powi{mode}2", (width, 32), floats.power)
+        yield Routine(f"__{name}{mode}2", 32, pair, _ordering(if_unordered))
+    yield Routine(f"__unord{mode}2", 32, pair, lambda x, a, b: computed(_unordered(x, a, b), 32, a, b))
+    yield Routine(f"__powi{mode}2", width, (width, 32), floats.power)
     for letters, format in (("hf", F16), ("bf", BF16)):
         yield from _narrow_floats(mode, width, letters, format)
 
@@ -149,8 +152,10 @@ def _narrow_floats(mode: str, width: int, letters: str, format: Format) -> Itera
     def truncate(x: Step, a: Value) -> Value:
         return floats.encoded(x, floats.floats_in(x, a), format).depending_on(a)
 
-    yield Routine(f"__trunc{mode}{letters}2", (width,), truncate)
-    yield Routine(f"__extend{letters}{mode}2", (16,), lambda x, a: floats.as_float(x, format.decode(a.data), width, a))
+    yield Routine(f"__trunc{mode}{letters}2", 16, (width,), truncate)
+    yield Routine(
+        f"__extend{letters}{mode}2", width, (16,), lambda x, a: floats.as_float(x, format.decode(a.data), width, a)
+    )
 
 
 def _unordered(x: Step, a: Value, b: Value) -> Array:
@@ -168,24 +173,31 @@ def _ordering(if_unordered: int) -> Behaviour:
 
 
 def _conversions(mode: str, width: int, letters: str, size: int) -> Iterator[Routine]:
-    yield Routine(f"__fix{mode}{letters}", (width,), lambda x, a: floats.to_integer(x, a, size, signed=True))
-    yield Routine(f"__fixuns{mode}{letters}", (width,), lambda x, a: floats.to_integer(x, a, size, signed=False))
-    yield Routine(f"__float{letters}{mode}", (size,), lambda x, a: floats.from_integer(x, a, width, signed=True))
-    yield Routine(f"__floatun{letters}{mode}", (size,), lambda x, a: floats.from_integer(x, a, width, signed=False))
+    yield Routine(f"__fix{mode}{letters}", size, (width,), lambda x, a: floats.to_integer(x, a, size, signed=True))
+    yield Routine(f"__fixuns{mode}{letters}", size, (width,), lambda x, a: floats.to_integer(x, a, size, signed=False))
+    yield Routine(f"__float{letters}{mode}", width, (size,), lambda x, a: floats.from_integer(x, a, width, signed=True))
+    yield Routine(
+        f"__floatun{letters}{mode}", width, (size,), lambda x, a: floats.from_integer(x, a, width, signed=False)
+    )
 
 
 def _libm(suffix: str, width: int) -> Iterator[Routine]:
     for name, opcode in _LIBM.items():
         is_unary = opcode in floats.UNARY
-        yield Routine(name + suffix, (width,) * (2 - is_unary), (floats.UNARY if is_unary else floats.BINARY)[opcode])
+        yield Routine(
+            name + suffix, width, (width,) * (2 - is_unary), (floats.UNARY if is_unary else floats.BINARY)[opcode]
+        )
     for name, operation in _PLAIN_LIBM.items():
-        yield Routine(name + suffix, (width,) * (1 + (name == "hypot")), floats.computing(operation))
-    yield Routine(f"fma{suffix}", (width,) * 3, floats.fused_multiply_add)
-    yield Routine(f"ldexp{suffix}", (width, 32), floats.scale)
-    yield Routine(f"fabs{suffix}", (width,), floats.magnitude)
-    yield Routine(f"copysign{suffix}", (width, width), floats.copy_sign)
+        yield Routine(name + suffix, width, (width,) * (1 + (name == "hypot")), floats.computing(operation))
+    yield Routine(f"fma{suffix}", width, (width,) * 3, floats.fused_multiply_add)
+    yield Routine(f"ldexp{suffix}", width, (width, 32), floats.scale)
+    yield Routine(f"fabs{suffix}", width, (width,), floats.magnitude)
+    yield Routine(f"copysign{suffix}", width, (width, width), floats.copy_sign)
     for prefix, size in (("l", 32), ("ll", 64)):
         for name, rounding in (("round", floats.round_half_away), ("rint", np.rint)):
             yield Routine(
-                prefix + name + suffix, (width,), partial(floats.to_integer, bits=size, signed=True, rounding=rounding)
+                prefix + name + suffix,
+                size,
+                (width,),
+                partial(floats.to_integer, bits=size, signed=True, rounding=rounding),
             )

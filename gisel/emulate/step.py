@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,14 +13,25 @@ from ..mir.memory import StackObject
 from ..mir.registers import PhysReg
 from .arrays import Array, ones, wrapped
 from .floats import F32, F64, Format
-from .layout import CONSTANTS
+from .layout import CONSTANTS, STACK, return_address
 from .machine import Ending, Machine, Stop
 from .meanings import Unsupported
 from .noise import uninterpreted
 from .program import Access, Operation
-from .values import Value
+from .values import Value, constant
+
+if TYPE_CHECKING:
+    from .sites import Site
 
 ALWAYS = np.array([[True]])
+
+
+class Exit(NamedTuple):
+    """A jump or a call to `address`, or without one a return."""
+
+    address: Value | None
+    when: Array
+    is_call: bool
 
 
 class Step(ABC):
@@ -45,6 +58,10 @@ class Step(ABC):
             raise Unsupported(f"{self.instr.operation.name} has no meaning for floats of {bits} bits")
         return found
 
+    def evaluate(self, inputs: Sequence[object]) -> Sequence[Value]:
+        produced = self.operation.meaning.behaviour(self, *inputs)
+        return () if produced is None else (produced,) if isinstance(produced, Value) else produced
+
     # Registers
 
     def register(self, name: str) -> PhysReg:
@@ -61,6 +78,15 @@ class Step(ABC):
         if observed:
             self.machine.observe(self.register(name), self.samples)
 
+    def seen_as(self, access: Access, value: Value) -> Value:
+        """What an operand gives, of a register that holds `value`."""
+        if access.part is not None:
+            value = value.resized(access.whole_bits).slice(*access.part)
+        if value.bits != access.bits:
+            value = access.moved_out(value, access.bits)
+        value = self.machine.settled(value, self.samples)
+        return value.as_lanes(access.lane_bits) if access.lane_bits else value
+
     @abstractmethod
     def get(self, access: Access) -> Value: ...
 
@@ -69,8 +95,8 @@ class Step(ABC):
 
     # Memory
 
-    @abstractmethod
-    def address_of(self, stack_object: StackObject) -> Value: ...
+    def address_of(self, stack_object: StackObject) -> Value:
+        raise Unsupported(f"{self.instr.opcode.name} names a stack object in code whose frame is laid out")
 
     def load(self, address: Value, size: int, when: Array = ALWAYS) -> Value:
         """`size` bytes, in lanes of one."""
@@ -90,9 +116,14 @@ class Step(ABC):
     def _check_bounds(self, address: Value, size: int, when: Array) -> None:
         """A pass may add stack objects, so the code before it must keep away from where they would be."""
         if self.machine.tracks_undefined:
-            free = self.machine.free_stack
-            strays = (address.data > free.start - size) & (address.data < free.stop)
-            self.fault(strays & when, "accesses the stack outside its objects")
+            for free in (self.machine.free_stack, *self.machine.frame_gaps):
+                strays = (address.data > free.start - size) & (address.data < free.stop)
+                self.fault(strays & when, "accesses the stack outside its objects")
+
+    def require_stack_room(self) -> None:
+        top = self.read(self.machine.semantics.stack_pointer).data
+        reason = f"moves the stack pointer out of the emulator's stack of {len(STACK) // 1024} KiB"
+        self.fault((top < STACK.start) | (top >= STACK.stop), reason, Ending.UNFINISHED)
 
     # What is not defined
 
@@ -120,10 +151,12 @@ class Step(ABC):
 
     # The world outside
 
-    def effect(self, name: str, *values: Value, when: Array = ALWAYS, yields_memory: bool = False) -> None:
+    def effect(
+        self, name: str, *values: Value, when: Array = ALWAYS, yields_memory: bool = False, site: Site | None = None
+    ) -> None:
         """Others see these values, in order. With `yields_memory` they also see memory, and may rewrite it."""
         chosen = np.flatnonzero(self.by_sample(when))
-        self.machine.record(name, self.instr, self.samples[chosen], [value.rows(chosen) for value in values])
+        self.machine.record(name, self.instr, self.samples[chosen], [value.rows(chosen) for value in values], site)
         if yields_memory and self.machine.shares_memory:
             self.machine.memory.epochs[self.samples[chosen]] += 1
 
@@ -135,16 +168,29 @@ class Step(ABC):
 
     # Control flow. These take effect after the results are written.
 
-    @abstractmethod
-    def jump(self, address: Value, when: Array = ALWAYS) -> None: ...
+    def jump(self, address: Value, when: Array = ALWAYS) -> None:
+        self.depart(Exit(self._code_address(address, "jumps to"), when, is_call=False))
 
-    @abstractmethod
     def call(self, address: Value) -> None:
         """The instruction's implicit operands are the arguments and results."""
+        self.depart(Exit(self._code_address(address, "calls"), ALWAYS, is_call=True))
 
-    @abstractmethod
     def leave(self) -> None:
         """Returns the instruction's implicit inputs."""
+        self.depart(Exit(None, ALWAYS, is_call=False))
+
+    def depart(self, exit: Exit) -> None:
+        raise Unsupported(f"{self.instr.opcode.name} cannot change the flow of control here")
+
+    def link(self) -> None:
+        """Notes where a call returns to."""
+        semantics = self.machine.semantics
+        self.write(semantics.link_register, constant(return_address(self.machine.depth), semantics.target.pointer_bits))
+
+    def _code_address(self, address: Value, action: str) -> Value:
+        address = address.extended(self.machine.semantics.target.pointer_bits)
+        self.require_defined(address, f"{action} an undefined address")
+        return address
 
     def by_sample(self, when: Array) -> Array:
         return np.broadcast_to(when.any(axis=1), self.samples.shape)
