@@ -105,24 +105,24 @@ class Matcher:
         for wanted, (word, at) in zip(_pattern_of(spelling.text), tokens, strict=False):
             if wanted.endswith("}"):
                 name = wanted.strip("#{}")
-                _settle(known, name, self._operand(slots[name], word, at), at)
+                _settle(known, name, self._operand(slots[name], wanted.startswith("#"), word, at), at)
             elif word.lower() != wanted:
                 raise BadText(f"expected '{wanted}'" if wanted else "expected the end of the instruction", at)
         self._complete(opcode, known, tokens[-1][1])
         return Matched(opcode, tuple(known[slot.name] for slot in (*opcode.results, *opcode.inputs)), spelling.slot)
 
-    def _operand(self, slot: Slot, word: str, at: int) -> Operand:
+    def _operand(self, slot: Slot, has_hash: bool, word: str, at: int) -> Operand:
         if slot.regclass is not None:
             members = self._members(slot.regclass)
             if word.lower() not in members:
                 listed = ", ".join(list(members)[:4]) + (", ..." if len(members) > 4 else "")
                 raise BadText(f"expected a register of {slot.regclass.name} ({listed})", at)
             return members[word.lower()]
-        if not word.startswith("#"):
-            raise BadText("expected '#' and a value", at)
+        if word.startswith("#") != has_hash:
+            raise BadText("expected '#' and a value" if has_hash else "expected a number without '#'", at)
         # From here on it is the right kind of operand, which makes its fault the nearer one.
         try:
-            symbol, number = read_sum(word[1:].removeprefix("#"))
+            symbol, number = read_sum(word.removeprefix("#").removeprefix("#"))
         except BadText as fault:
             raise BadText(str(fault), at + 1) from None
         if slot.range is not None and (symbol or not slot.range.contains(number)):
