@@ -24,7 +24,7 @@ class Loops:
                 if block not in self._innermost:
                     self._innermost[block] = header
                 else:
-                    block = self._around(block)[-1]
+                    block = self.around(block)[-1]
                     if block is not header:
                         self._enclosing[block] = header
                 if block is not header:
@@ -32,9 +32,9 @@ class Loops:
 
     def leaves(self, start: Block, end: Block) -> bool:
         """Whether `start` is in a loop that `end` is not in."""
-        return start in self._innermost and self._innermost[start] not in self._around(end)
+        return start in self._innermost and self._innermost[start] not in self.around(end)
 
-    def _around(self, block: Block) -> list[Block]:
+    def around(self, block: Block) -> list[Block]:
         """The loops that hold it, from the inside out."""
         found = []
         header = self._innermost.get(block)
