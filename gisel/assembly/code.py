@@ -55,7 +55,7 @@ class Code:
                     yield f"{self._loop_ends[_marked(end.operands[0])]}:"
                 comment = _spills(bundle) + (f" Delay Slot {slot}" if slot else "")
                 slot = self._delay_slots if any(map(has_delay_slots, bundle)) else max(slot - 1, 0)
-                yield commented("\t" + ";\t".join(map(self.instruction, bundle)).rstrip(), comment)
+                yield commented("\t" + ";\t".join(map(self.instruction, bundle)).rstrip(), comment.strip())
 
     def _heading(self, block: Block) -> Iterator[str]:
         first, *others = [f"%{shown_name(block.name)}"] * bool(block.name) + self._loops.of(block) or [""]
