@@ -4,12 +4,12 @@ import re
 
 import pytest
 from assembly_text import RETURN, SLOTS, read
+from gisel.targets.aie2p.kernel import int32, kernel
 
 import gisel
 from gisel.assembly import Printer
 from gisel.mir.data import prioritized
 from gisel.registry import find_target
-from gisel.targets.aie2p.kernel import int32, kernel
 
 
 def printed(ir, level=2):
