@@ -36,6 +36,8 @@ def convention(target: Target, accumulators: int, own_rows: Sequence[Row], struc
         Row([S20], "p0-5", as_pointer=True),
         Row([S32, *vectors(32)], "r0-7"),
         Row(vectors(64), "l0-13 l15"),
+        # There is no accumulator of 256 bits, so Peano's listings take one in the lower half of the next size.
+        Row(vectors(256, of=(S64,)), accumulator_row(512, "bmll bmhl bmlh bmhh").registers, inreg=True),
         Row(vectors(128, 256) + vectors(256, of=(S64,)), "wl0-10/2 wl1-11/2 wh0-10/2 wh1-11/2"),
         Row(vectors(512), X_REGISTERS, inreg=False),
         Row(vectors(1024), Y_REGISTERS, inreg=False),
