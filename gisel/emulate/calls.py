@@ -13,7 +13,7 @@ from ..describe.target import Target
 from ..mir.registers import PhysReg
 from ..mir.types import Type, pointer, scalar
 from .layout import ARGUMENT_ROOM
-from .meanings import Unsupported
+from .meanings import Unsupported, semantics_of
 from .program import WORD, Access, Program
 from .runtime import ADDRESS, SIZE, Routine, routine_named
 from .sites import Site, site_for_types, stack_size_of, usual_site
@@ -143,4 +143,6 @@ def _site_of(routine: Routine, target: Target) -> Site:
         return pointer(0, target.pointer_bits) if bits == ADDRESS else scalar(WORD if bits == SIZE else bits)
 
     result = None if routine.result is None else type_of(routine.result)
-    return site_for_types(target, result, [type_of(bits) for bits in routine.parameters])
+    site = site_for_types(target, result, [type_of(bits) for bits in routine.parameters])
+    mask = semantics_of(target).routine_masks.get(routine.name)
+    return attrs.evolve(site, preserved=target.registers.masks[mask].preserved) if mask else site

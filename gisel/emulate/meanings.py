@@ -52,7 +52,8 @@ class Semantics:
     Each of `modules` has a function `meanings(target)`. They are imported in turn, only until the wanted name is found.
     `starts` lists the valid values of control registers; a plain run takes the first. `float_starts` fixes some of them
     for code with generic float operations. `half` is the format of a 16-bit float. `kept_bits` has the widths of the
-    registers that keep only the low bits of a word, and read as zero above them.
+    registers that keep only the low bits of a word, and read as zero above them. `routine_masks` names
+    the register masks of the runtime routines that preserve more than other functions do.
     """
 
     target: Target
@@ -64,6 +65,7 @@ class Semantics:
     float_starts: Mapping[str, int] = attrs.Factory(dict)
     half: Format = F16
     kept_bits: Mapping[str, int] = attrs.Factory(dict)
+    routine_masks: Mapping[str, str] = attrs.Factory(dict)
     _found: dict[str, Meaning] = attrs.field(init=False, factory=dict)
     _unread: Iterator[str] = attrs.field(init=False)
 

@@ -37,6 +37,11 @@ _STARTS = {
     # Compiled code counts on each pair of sign registers holding 0 and 1, and restores the one that it borrows.
     **{f"{unit}sign{sign}": (sign,) for unit in ("vadd", "srs", "ups", "pack", "unpack") for sign in (0, 1)},
 }
+# Peano's lowering can call these as functions that preserve the vector and accumulator registers.
+_SPARING_VECTORS = [
+    *(f"__{name}{mode}3" for name in ("div", "udiv", "mod", "umod") for mode in ("si", "di")),
+    *(f"__float{integer}{mode}" for integer in ("si", "di") for mode in ("sf", "df")),
+]
 
 
 def semantics(target: Target, own: Sequence[str]) -> Semantics:
@@ -52,4 +57,5 @@ def semantics(target: Target, own: Sequence[str]) -> Semantics:
         float_starts={"crrnd": _NEAREST_EVEN, "crfpconvsat": 0},
         half=BF16,
         kept_bits={name.lower(): used_bits(name) for name in numbered_registers(target)},
+        routine_masks=dict.fromkeys(_SPARING_VECTORS, f"csr_{target.name}_vec"),
     )

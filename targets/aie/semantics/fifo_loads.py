@@ -109,11 +109,18 @@ def instruction_pop(size: int, unpack: Unpacking) -> Behaviour:
 def _extended(
     x: Step, pointer: Value, buffer: Value, position: Value, extra: Value, step: Value, mask: Value
 ) -> list[Value]:
-    """A pop gives data, the state and the extra buffer; a fill gives no data."""
+    """A pop gives data, the state and the extra buffer; a fill gives no data.
+
+    The pointer and the position are written before the buffers, the mask and memory are read.
+    """
     widths = [POINTER_BITS, buffer.bits, 32, extra.bits]
     widths = [8 * LINE, *widths] if "popx" in x.instr.operation.name.lower() else widths
-    inputs = (pointer, buffer, position, extra, step, mask, load(x, pointer, LINE))
-    return [uninterpreted(f"result {index} of {len(widths)}", bits, *inputs) for index, bits in enumerate(widths)]
+    early = (pointer, position, step)
+    late = (*early, buffer, extra, mask, load(x, pointer, LINE))
+    return [
+        uninterpreted(f"result {index} of {len(widths)}", bits, *(early if bits <= 32 else late))
+        for index, bits in enumerate(widths)
+    ]
 
 
 def _extended_intrinsic(
