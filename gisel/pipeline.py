@@ -50,12 +50,7 @@ def standard_passes(
         return position(before) if before else position(after) + 1 if after else default
 
     start = boundary("start", start_before, start_after, 0)
-    stop = boundary(
-        "stop",
-        stop_before,
-        stop_after,
-        len(passes) if os.environ.get("GISEL_EMIT") else position("phi-node-elimination"),
-    )
+    stop = boundary("stop", stop_before, stop_after, len(passes))
     if stop < start:
         raise Error("the pipeline would stop before it starts")
     return [each for each in passes[start:stop] if not context.options.get(each.disabled_by)]

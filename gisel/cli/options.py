@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from ..describe.context import Context
@@ -140,8 +139,7 @@ def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
         print_after=printed("print-after"),
         debug=passes if arguments.switch("debug") else _traced_passes(arguments.items("debug-only"), target),
         on_failure=(_stay_quiet, None, _warn)[arguments.number("global-isel-abort", 1)],
-        emits_assembly=bool(os.environ.get("GISEL_EMIT"))
-        and not any(name in arguments.values for name in ("run-pass", "stop-before", "stop-after")),
+        emits_assembly=not any(name in arguments.values for name in ("run-pass", "stop-before", "stop-after")),
     )
 
 
