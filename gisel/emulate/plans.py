@@ -107,7 +107,7 @@ def _ports(operation: Operation, timing: Timing) -> tuple[list[Port], list[Port]
             reads.append(port(each, position, instr.first_input + position))
     implicit = {
         (register_in(instr.operands[index]), instr.writes(index)): index
-        for index in range(instr.explicit_count, len(instr.operands))
+        for index in range(instr.first_input + len(operation.inputs), len(instr.operands))
     }
     for ports, own, is_write in ((reads, opcode.implicit_uses, False), (writes, opcode.implicit_defs, True)):
         for reg in own:
