@@ -55,14 +55,10 @@ class _Propagator:
                 involved |= units_of(to) | units_of(source)
 
     def _exact_copy(self, instr: Instr) -> tuple[PhysReg, PhysReg] | None:
-        """A copy from one pool to another may cut or extend its value."""
-        if instr.opcode is COPY and len(instr.operands) == 2:
-            to, source = instr.reg(0), instr.reg(1)
-            if isinstance(to, PhysReg) and isinstance(source, PhysReg):
-                pool = self.pools.of_register.get(to)
-                if pool is not None and pool is self.pools.of_register.get(source):
-                    return to, source
-        return None
+        if not self.pools.is_exact_copy(instr):
+            return None
+        to, source = instr.reg(0), instr.reg(1)
+        return (to, source) if isinstance(to, PhysReg) and isinstance(source, PhysReg) else None
 
     def _read_sources(self, instr: Instr, sources: dict[PhysReg, PhysReg]) -> None:
         opcode = instr.opcode

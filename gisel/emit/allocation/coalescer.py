@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...generic.opcodes import COPY
 from ...generic.queries import is_used
 from ...mir.builder import Inserter
 from ...mir.function import Function
@@ -70,14 +69,7 @@ class _Coalescer:
         function.live_ins = [(reg, None if held in self.inside else held) for reg, held in function.live_ins]
 
     def _exact_copies(self) -> list[Instr]:
-        """A copy from one pool to another may cut or extend its value."""
-        found = []
-        for instr in self.function.instructions():
-            if instr.opcode is COPY and len(instr.operands) == 2:
-                pool = self.pools.of_operand(instr.operands[0])
-                if pool is not None and pool is self.pools.of_operand(instr.operands[1]):
-                    found.append(instr)
-        return found
+        return [instr for instr in self.function.instructions() if self.pools.is_exact_copy(instr)]
 
     def _urgency(self, copy: Instr) -> tuple[float, bool]:
         """The hottest first, and of those the copies of whole registers, which may be many moves."""

@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from ...generic.opcodes import COPY
+from ...mir.instruction import Instr
 from ...mir.opcode import Opcode
 from ...mir.operands import Operand
 from ...mir.registers import PhysReg, RegClass, RegRef, SubRegIndex, register_in
@@ -116,6 +118,13 @@ class Pools:
             return self.of_register.get(reg)
         whole = None if reg is None or reg.regclass is None else self.of_class(reg.regclass)
         return None if whole is None else whole.parts.get(index_in(operand))
+
+    def is_exact_copy(self, instr: Instr) -> bool:
+        """A copy from one pool to another may cut or extend its value."""
+        if instr.opcode is not COPY or len(instr.operands) != 2:
+            return False
+        pool = self.of_operand(instr.operands[0])
+        return pool is not None and pool is self.of_operand(instr.operands[1])
 
     def is_in_place(self, opcode: Opcode) -> bool:
         return opcode.name in self._in_place

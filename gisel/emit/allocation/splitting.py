@@ -15,13 +15,13 @@ from ...mir.builder import Inserter
 from ...mir.instruction import Instr
 from ...mir.opcode import TERMINATOR
 from ...mir.operands import Operand
-from ...mir.registers import Reg, SubRegIndex
+from ...mir.registers import PhysReg, Reg, SubRegIndex
 from .constants import remake
 from .editing import insert_copy, new_register, positions_of, reading, rename, writing
 from .intervals import Interval, Shelter, allowed_by_operands
 from .liveness import Mention
 from .occupancy import Occupancy
-from .pools import Pool, Pools, index_in
+from .pools import Pool, Pools, index_in, part_of
 from .timeline import Timeline
 
 
@@ -185,16 +185,28 @@ class _Split:
 
     def _can_go_home(self, instr: Instr) -> bool:
         """Whether it is a copy that can name a home itself."""
-        if instr.opcode is not COPY or not all(index in self.homes for index in self._indices(instr)):
-            return False
-        pools = self.splitter.pools
-        return len(instr.operands) == 2 and pools.of_operand(instr.operands[0]) is pools.of_operand(instr.operands[1])
+        return self.splitter.pools.is_exact_copy(instr) and all(index in self.homes for index in self._indices(instr))
+
+    def _is_from_fixed_register(self, instr: Instr) -> bool:
+        has_atoms = bool(self.homes) and None not in self.homes
+        return has_atoms and self.splitter.pools.is_exact_copy(instr) and not instr.reg(1).is_virtual
 
     def _send_home(self, copy: Instr) -> None:
         for position in positions_of(self.old.reg, copy):
             home = self.homes[index_in(copy.operands[position])]
             rename(copy, position, home.reg, None)
             home.naming.append(copy)
+
+    def _send_home_in_parts(self, copy: Instr) -> None:
+        """Arguments may fill their pool, and leave no register in which to take one apart."""
+        source, index = copy.reg(1), index_in(copy.operands[0])
+        assert isinstance(source, PhysReg)
+        self.inserter.before(copy)
+        for atom, inner in self._atoms_in(index):
+            self._note(
+                insert_copy(self.inserter, self.homes[atom].reg, part_of(source, inner)), self.homes[atom], False
+            )
+        copy.erase()
 
     # Making the pieces
 
@@ -204,6 +216,8 @@ class _Split:
             self._connect(self._take_over(stretch), stretch)
         elif self._can_go_home(first):
             self._send_home(first)
+        elif self._is_from_fixed_register(first):
+            self._send_home_in_parts(first)
         else:
             for positions in self._inseparable(first):
                 piece = self._piece_for([index_in(first.operands[position]) for position in positions])
@@ -241,9 +255,9 @@ class _Split:
             rename(instr, position, piece.reg, None if piece.index else index_in(instr.operands[position]))
         piece.naming.append(instr)
 
-    def _atoms_of(self, piece: _Piece) -> list[tuple[SubRegIndex | None, SubRegIndex | None]]:
-        """Each atom in the piece, by its name in the old register and by its name in the piece."""
-        named = [(self.pool.compose(piece.index, inner), inner) for inner in piece.pool.parts]
+    def _atoms_in(self, index: SubRegIndex | None) -> list[tuple[SubRegIndex | None, SubRegIndex | None]]:
+        """Each atom in this part, by its name in the old register and by its name in the part."""
+        named = [(self.pool.compose(index, inner), inner) for inner in self.pool.parts[index].parts]
         return [(atom, inner) for atom, inner in named if atom in self.homes]
 
     def _is_live(self, atom: SubRegIndex | None, position: int) -> bool:
@@ -255,7 +269,7 @@ class _Split:
         if self.recipe is not None:
             self._before(mentions[0].instr)
             self._note(remake(self.recipe, piece.reg, self.inserter), piece, False)
-        for atom, inner in self._atoms_of(piece):
+        for atom, inner in self._atoms_in(piece.index):
             lanes = piece.pool.lanes[inner]
             touching = [each for each in mentions if (each.reads | each.writes) & lanes]
             writers = [each.instr for each in touching if each.writes & lanes]
@@ -273,7 +287,7 @@ class _Split:
         written = 0
         for mention in mentions:
             written |= mention.writes
-        atoms = [(atom, inner) for atom, inner in self._atoms_of(piece) if written & self.pool.lanes[atom]]
+        atoms = [(atom, inner) for atom, inner in self._atoms_in(piece.index) if written & self.pool.lanes[atom]]
         exits = self.timeline.exits(header) if atoms else {}
         for atom, inner in atoms:
             shared: dict[Block, None] = {}
@@ -299,7 +313,7 @@ class _Split:
             assert ahead is not None
             self.inserter.at(ahead, ahead.first_terminator())
             self._note(remake(self.recipe, piece.reg, self.inserter), piece, False)
-        for atom, inner in self._atoms_of(piece):
+        for atom, inner in self._atoms_in(piece.index):
             if touched & self.pool.lanes[atom] and self._is_live(atom, self.timeline.starts[header.number]):
                 for block in header.predecessors:
                     if header not in self.timeline.loops[block.number]:

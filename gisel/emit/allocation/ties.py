@@ -15,7 +15,7 @@ from ...mir.function import Function
 from ...mir.instruction import Instr
 from ...mir.opcode import META, TERMINATOR
 from ...mir.operands import Operand
-from ...mir.registers import PhysReg, Reg, RegClass, RegRef, SubRegIndex, register_in
+from ...mir.registers import PhysReg, Reg, SubRegIndex
 from .editing import (
     erase_definition,
     insert_copy,
@@ -69,9 +69,11 @@ class _Lowering:
             instr.erase()
         else:
             for position in range(instr.result_count, len(instr.operands)):
-                self._lower_input(instr, position)
+                self._tie(instr, position)
             for each in self.tuples.of(opcode):
                 self._gather(instr, each)
+            if self.undefined and not opcode.traits & TERMINATOR:
+                self._undefine_nearby(instr)
 
     def _build(self, instr: Instr, positions: range) -> None:
         copies: list[tuple[SubRegIndex | None, Operand]] = []
@@ -109,24 +111,19 @@ class _Lowering:
         assert whole is not None
         return reg, whole.compose(index_in(instr.operands[position]), index)
 
-    def _lower_input(self, instr: Instr, position: int) -> None:
-        operand = instr.operands[position]
-        reg = register_in(operand)
-        if reg is None or instr.writes(position):
-            return
-        slot = instr.slot(position) if position < instr.explicit_count else None
-        tied_to = slot.tied_to if slot is not None else -1
-        if isinstance(operand, RegRef) and operand.tied_to >= 0:
-            tied_to = operand.tied_to
-        if tied_to >= 0:
-            self._tie(instr, tied_to, position, None if slot is None else slot.regclass)
-        elif reg in self.undefined and not instr.opcode.traits & TERMINATOR:
-            # An undefined value need not hold a register from its definition to here.
-            near = new_register(self.function, reg.regclass)
-            self.inserter.insert(IMPLICIT_DEF, [near], [])
-            instr.set_reg(position, near)
+    def _undefine_nearby(self, instr: Instr) -> None:
+        """An undefined value need not hold a register from its definition to here."""
+        for reg in dict.fromkeys(instr.sources):
+            if reg in self.undefined:
+                near = new_register(self.function, reg.regclass)
+                self.inserter.insert(IMPLICIT_DEF, [near], [])
+                instr.replace_reads(reg, near)
 
-    def _tie(self, instr: Instr, result: int, source: int, wanted: RegClass | None) -> None:
+    def _tie(self, instr: Instr, source: int) -> None:
+        slot = instr.slot(source) if source < instr.explicit_count else None
+        if slot is None or slot.tied_to < 0:
+            return
+        result, wanted = slot.tied_to, slot.regclass
         reg, index = instr.reg(result), index_in(instr.operands[result])
         if reg is instr.reg(source) and index is index_in(instr.operands[source]):
             return
