@@ -8,7 +8,7 @@ from ...describe.timing import Timing, timings_of
 from ...mir.instruction import Instr
 from ...mir.opcode import Opcode, Slot
 from ...mir.operands import Imm, Operand
-from ...mir.registers import DEF, IMPLICIT, RegRef, register_in
+from ...mir.registers import DEF, IMPLICIT, Reg, RegRef, register_in
 
 
 class Choice:
@@ -59,12 +59,16 @@ def _admits(slot: Slot, operand: Operand) -> bool:
 
 def _respelled(instr: Instr, opcode: Opcode) -> Instr:
     declared = _declared(opcode)
-    own = [(reg, True) for reg in opcode.implicit_defs] + [(reg, False) for reg in opcode.implicit_uses]
-    operands = instr.operands[:declared]
-    operands += [RegRef(reg, IMPLICIT | DEF * is_written) for reg, is_written in own]
-    for index in range(declared, len(instr.operands)):
-        if (register_in(instr.operands[index]), instr.writes(index)) not in own:
-            operands.append(instr.operands[index])
-    made = Instr(opcode, operands, instr.result_count, instr.line)
+    own: dict[tuple[Reg | None, bool], Operand] = {
+        **{(reg, True): RegRef(reg, IMPLICIT | DEF) for reg in opcode.implicit_defs},
+        **{(reg, False): RegRef(reg, IMPLICIT) for reg in opcode.implicit_uses},
+    }
+    others = []
+    for index, operand in enumerate(instr.operands[declared:], declared):
+        if (key := (register_in(operand), instr.writes(index))) in own:
+            own[key] = operand
+        else:
+            others.append(operand)
+    made = Instr(opcode, [*instr.operands[:declared], *own.values(), *others], instr.result_count, instr.line)
     made.flags, made.memory, made.trailer = instr.flags, instr.memory, instr.trailer
     return made

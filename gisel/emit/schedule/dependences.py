@@ -14,7 +14,7 @@ from ...mir.bundles import has_delay_slots
 from ...mir.instruction import Instr
 from ...mir.memory import StackObject
 from ...mir.opcode import LOADS, SIDE_EFFECTS, STORES
-from ...mir.registers import NO_REG, UNDEF, PhysReg, RegRef, register_in
+from ...mir.registers import DEAD, NO_REG, UNDEF, PhysReg, RegRef, register_in
 from .choices import Choice
 
 
@@ -92,7 +92,7 @@ def accesses(node: Node, writes: bool) -> list[tuple[PhysReg, int]]:
 
 def order_registers(nodes: list[Node]) -> None:
     reads, writes = ([accesses(node, kind) for node in nodes] for kind in (False, True))
-    unread = _unread_writes(reads, writes)
+    unread = _unread_writes(nodes, reads, writes)
     registers: defaultdict[PhysReg, _Register] = defaultdict(_Register)
     for position, node in enumerate(nodes):
         cycles, bypasses = node.chosen.timing.cycles, node.chosen.timing.bypasses
@@ -105,17 +105,20 @@ def order_registers(nodes: list[Node]) -> None:
 
 
 def _unread_writes(
-    reads: list[list[tuple[PhysReg, int]]], writes: list[list[tuple[PhysReg, int]]]
+    nodes: list[Node], reads: list[list[tuple[PhysReg, int]]], writes: list[list[tuple[PhysReg, int]]]
 ) -> set[tuple[int, PhysReg]]:
     """Of flags, which many instructions set in passing. Other registers are seldom written in vain."""
-    found, overwritten = set(), set()
-    for position in reversed(range(len(reads))):
-        for unit, _ in writes[position]:
-            if unit in overwritten:
+    found = set()
+    is_read: dict[PhysReg, bool] = {}
+    for position in reversed(range(len(nodes))):
+        for unit, index in writes[position]:
+            operand = nodes[position].chosen.instr.operands[index]
+            is_dead = isinstance(operand, RegRef) and operand.flags & DEAD
+            if unit.is_reserved and not is_read.get(unit, not is_dead):
                 found.add((position, unit))
-            elif unit.is_reserved:
-                overwritten.add(unit)
-        overwritten.difference_update(unit for unit, _ in reads[position])
+            else:
+                is_read[unit] = False
+        is_read.update((unit, True) for unit, _ in reads[position])
     return found
 
 

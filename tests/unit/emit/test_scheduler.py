@@ -198,3 +198,22 @@ def test_empty_and_unreachable_blocks_go():
 
 def test_an_endless_empty_loop_stays():
     assert placed("bb.0:\nbb.1:\nbb.2:\nPseudoJ_jump_imm %bb.1")[-1][-1].startswith("PseudoJ_jump_imm")
+
+
+def test_flags_that_nothing_reads_do_not_order_their_writers():
+    program = compiled(f"""
+        $r1 = LDA_dms_lda_idx_imm $p0, 0
+        $r0 = ADD_add_r_ri $r1, 1, implicit-def dead $srcarry
+        $r2 = SUB $r2, $r3, implicit-def dead $srcarry
+        $r2 = MUL $r2, $r2
+        {RETURN}
+    """)
+    assert cycle_of(program, "SUB") < cycle_of(program, "ADD_add_r_ri")
+
+
+def test_a_short_argument_is_padded_where_it_arrives():
+    source = """define <16 x i32> @f(<4 x i32> %short) {
+      %long = shufflevector <4 x i32> %short, <4 x i32> poison, <16 x i32> <i32 0, i32 1, i32 2, i32 3, POISON>
+      ret <16 x i32> %long
+    }""".replace("POISON", ", ".join(["i32 poison"] * 12))
+    assert "q0" not in gisel.parse(source, "aie2p").run().to_assembly()
