@@ -20,7 +20,7 @@ def expand_copy(e: Editor, instr: Instr) -> None:
     to, source, given = physical(instr, 0), physical(instr, 1), instr.operands[1]
     is_undefined = isinstance(given, RegRef) and given.flags & UNDEF
     needed = e.needed_parts(instr, to)
-    steps = [] if is_undefined else route(e.target, to, source, needed)
+    steps = [] if is_undefined else _route(e, to, source, needed)
     if steps is not None:
         with e.applying(steps[0].move if steps else NO_MOVE, instr), e.replacing(instr):
             _emit(e, steps)
@@ -34,6 +34,10 @@ def expand_copy(e: Editor, instr: Instr) -> None:
                 transfer(e, transfers_of(e, instr, reg, loads), Place(e.frames.stack_pointer, offset))
     else:
         raise e.function.error(f"no instructions copy {source} to {to}", instr)
+
+
+def _route(e: Editor, to: PhysReg, source: PhysReg, needed: int) -> list[Step] | None:
+    return route(e.target, expansions_of(e.target), to, source, needed)
 
 
 def _emit(e: Editor, steps: list[Step] | None) -> None:
@@ -51,7 +55,7 @@ def _relay_for(e: Editor, to: PhysReg, source: PhysReg, needed: int) -> RegClass
 
 
 def _route_through(e: Editor, middle: PhysReg, to: PhysReg, source: PhysReg, needed: int) -> list[Step] | None:
-    there, back = route(e.target, middle, source, units_of(middle)), route(e.target, to, middle, needed)
+    there, back = _route(e, middle, source, units_of(middle)), _route(e, to, middle, needed)
     return there + back if there and back else None
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...mir.registers import PhysReg
 from ..physical import units_of
-from .table import Move, expansions_of
+from .table import Expansions, Move
 
 if TYPE_CHECKING:
     from ...describe.target import Target
@@ -17,12 +17,6 @@ class Step(NamedTuple):
     move: Move
     to: PhysReg
     source: PhysReg
-
-
-@cache
-def direct_move(target: Target, to: PhysReg, source: PhysReg) -> Move | None:
-    moves = expansions_of(target).moves
-    return next((move for move in moves if move.writes.contains(to) and move.reads.contains(source)), None)
 
 
 @cache
@@ -38,7 +32,7 @@ def spans_of(target: Target, reg: PhysReg) -> dict[PhysReg, int]:
 
 
 @cache
-def route(target: Target, to: PhysReg, source: PhysReg, needed: int) -> list[Step] | None:
+def route(target: Target, table: Expansions, to: PhysReg, source: PhysReg, needed: int) -> list[Step] | None:
     """Moves that fill the `needed` units of `to`, if they need no other register. Bits past `source` get no value."""
     places = spans_of(target, source)
     candidates = []
@@ -47,7 +41,7 @@ def route(target: Target, to: PhysReg, source: PhysReg, needed: int) -> list[Ste
             needed &= ~units_of(part)
         for origin, start in places.items():
             fills = origin.bits >= part.bits or start + origin.bits == source.bits
-            if start == offset and fills and (move := direct_move(target, part, origin)):
+            if start == offset and fills and (move := table.move_for(part, origin)):
                 candidates.append(Step(move, part, origin))
     steps = []
     while needed:

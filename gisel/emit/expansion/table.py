@@ -89,6 +89,9 @@ class Expansions:
         self.hardware_loop = hardware_loop
         self.counted_loop = counted_loop
 
+    def move_for(self, to: PhysReg, source: PhysReg) -> Move | None:
+        return next((move for move in self.moves if move.writes.contains(to) and move.reads.contains(source)), None)
+
 
 def expansions_of(target: Target) -> Expansions:
     return target.table("pseudos", Expansions)

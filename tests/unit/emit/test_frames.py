@@ -1,11 +1,18 @@
 """Frames, and the pseudos of loops, on code whose registers are allocated."""
 
+import copy
+import random
 import re
+from itertools import pairwise
 
 import pytest
 from mir_text import function
 
 import gisel
+from gisel.emit.expansion.table import expansions_of
+from gisel.emit.frames.layout import lay_out
+from gisel.emit.frames.spills import new_spill_slot
+from gisel.emit.frames.table import frames_of
 
 CORES = ["aie2p", "aie2ps"]
 PASSES = ("prologepilog", "postrapseudos")
@@ -211,3 +218,27 @@ def test_a_counted_loop_never_overwrites_a_live_carry():
 def test_a_tail_call_needs_a_register_for_its_address(pointers, opcode):
     text = f"define void @f(ptr %p) {{\n  tail call void %p({', '.join(['ptr %p'] * pointers)})\n  ret void\n}}\n"
     assert opcode in str(gisel.parse(text, "aie2p").run("irtranslator"))
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+def test_objects_lie_apart_and_aligned_whichever_way_the_stack_grows(target, direction):
+    rng, frames = random.Random(3), copy.copy(frames_of(target))
+    frames.direction = direction
+    [made] = parsed(RETURN)._functions
+    for _ in range(40):
+        create = rng.choice([type(made).new_stack_object, new_spill_slot])
+        create(made, rng.randint(1, 200), 1 << rng.randint(0, 6))
+    size = lay_out(made, frames, 20, rounded=())
+    low, high = (0, size - 20) if direction > 0 else (20 - size, 0)
+    spans = [(low, low), *sorted((each.offset, each.offset + each.size) for each in made.stack), (high, high)]
+    assert all(end <= start for (_, end), (start, _) in pairwise(spans))
+    assert size % 64 == 0 and all(each.offset % each.alignment == 0 for each in made.stack)
+
+
+def test_a_wrong_move_is_blamed(target, monkeypatch):
+    program = parsed(f"liveins: $r1\n$r0 = COPY $r1\n{RETURN}")
+    move = expansions_of(target).moves[0]
+    monkeypatch.setattr(move, "opcode", target.opcodes["EXTEND_u16"])
+    [verdict] = program.check(*PASSES)
+    assert (verdict.verdict, verdict.rule) == ("differs", "copy_by_MOV_OR_pseudo")
+    assert verdict.rule_source.startswith("targets/aie/pseudos.py:")
