@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 import attrs
 import numpy as np
 
+from ..emulate.access import WORD
 from ..emulate.arrays import Array
 from ..emulate.machine import RETURN, Effect, Ending, Machine
 from ..emulate.memory import address_of, epoch_of, sample_of
-from ..emulate.program import WORD
 from ..emulate.text import lane_text
 from ..emulate.values import Value
 from ..mir.registers import PhysReg

@@ -14,13 +14,15 @@ from ..emulate.execution import execute
 from ..emulate.frames import Placement
 from ..emulate.interface import is_tail_call
 from ..emulate.machine import Ending, Machine
+from ..emulate.meanings import Unsupported
 from ..emulate.program import Linker, Program
 from ..emulate.text import value_text
 from ..mir.block import Block
 from ..mir.function import Function
-from ..mir.registers import PhysReg
+from ..mir.opcode import RETURNS
+from ..mir.registers import PhysReg, register_in
 from .comparison import Comparison
-from .placing import flaw, learned, stated_placement, states_frame
+from .placing import completed, flaw, learned, stated_placement, states_frame
 from .profile import profile_of
 from .samples import RandomWorld
 from .verdicts import DIFFERS, EQUAL, VACUOUS, Verdict
@@ -47,6 +49,7 @@ class Trial:
         self._profile = profile_of(source, target)
         self._linker = Linker([source.module], target, find)
         self._source = Program(source, self._linker)
+        self._stated: tuple[Function, Placement] | None = None
         self._latest: tuple[int, Machine] | None = None
 
     def _source_runs(self, placement: Placement | None) -> Iterator[Machine]:
@@ -80,16 +83,45 @@ class Trial:
             program.compiled_from(source)
         if not program.has_frame or self._source.has_frame:
             return self._compare(program, None)[0]
-        placement = stated_placement(source, rewritten)
+        placement = stated_placement(source, rewritten, self._linker.semantics)
         if wrong := flaw(placement, source, self._linker.semantics):
             return Verdict(source.name, DIFFERS, place="the frame", expected="a place for each object", actual=wrong)
+        if states_frame(rewritten):
+            self._stated = (rewritten, placement)
+            return self._compare(program, placement)[0]
+        # Assembly that is judged after the passes was printed from the last of them.
+        program.results = self._results_of(self._stated[0] if self._stated else source)
+        if self._stated and (verdict := self._compare(program, self._stated[1])[0]).is_good:
+            return verdict
+        return self._compare_placing(program, placement)
+
+    def _results_of(self, function: Function) -> list[PhysReg]:
+        """Assembly does not name them, so it can stand only for code that always returns the same machine registers."""
+        returns = [each for each in function.instructions() if each.opcode.has(RETURNS) and not is_tail_call(each)]
+        named = {tuple(filter(None, map(register_in, each.operands))) for each in returns}
+        if len(named) > 1 or any(reg.is_virtual for regs in named for reg in regs):
+            raise Unsupported("the returns do not say in which registers assembly has the results")
+        return self._linker.results_of(function if returns else self._source.function)
+
+    def _compare_placing(self, program: Program, placement: Placement) -> Verdict:
+        """Each wrong address of an object tells where the code keeps that object."""
+        source, semantics = self._source.function, self._linker.semantics
         while True:
             verdict, words = self._compare(program, placement)
-            if words is None or states_frame(rewritten) or self._latest is None:
+            if words is None or self._latest is None:
                 return verdict
-            if (better := learned(placement, source, self._latest[1], *words)) is None:
+            better = learned(placement, self._latest[1], *words)
+            if better is None:
+                break
+            if flaw(better, source, semantics):
                 return verdict
             placement = better
+        other = completed(placement, source, semantics)
+        if other != placement and not flaw(other, source, semantics):
+            moved = self._compare(program, other)[0]
+            if (moved.place, moved.expected) != (verdict.place, verdict.expected):
+                raise Unsupported("a value depends on where a stack object lies, and the assembly does not say where")
+        return verdict
 
     def _is_kept(self, rewritten: Function, unit: PhysReg) -> bool:
         """Allocation leaves the source only the registers for modes and flags."""

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..mir.registers import PhysReg, Reg
+from .access import Access
 from .arrays import Array
 from .calls import Call
 from .layout import return_address
 from .machine import RETURN, Ending, Stop
 from .memory import MAX_LINES
-from .program import Access, Program
+from .program import Program
 from .step import ALWAYS, Step
 from .values import Value, constant, undefined, with_rows, zeros
 

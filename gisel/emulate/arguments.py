@@ -11,13 +11,13 @@ from ..calls.assignment import Passed, Slot
 from ..errors import Error
 from ..generic.opcodes import G_ANYEXT, G_SEXT
 from ..mir.memory import aligned
+from .access import WORD
 from .arrays import Array, ones
 from .floats import BF16, F16, F32, F64
 from .interface import Interface, Port
 from .layout import INPUTS
 from .machine import RETURN, Machine
 from .memory import LINE
-from .program import WORD
 from .values import Value, concat, constant
 
 Argument = int | float | np.ndarray[Any, Any]

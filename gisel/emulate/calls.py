@@ -12,9 +12,10 @@ from ..calls.convention import Convention
 from ..describe.target import Target
 from ..mir.registers import PhysReg
 from ..mir.types import Type, pointer, scalar
+from .access import WORD, Access
 from .layout import ARGUMENT_ROOM
 from .meanings import Unsupported, semantics_of
-from .program import WORD, Access, Program
+from .program import Program
 from .runtime import ADDRESS, SIZE, Routine, routine_named
 from .sites import Site, site_for_types, stack_size_of, usual_site
 from .values import Value, concat, undefined
@@ -75,16 +76,27 @@ class Call:
         """Code with a frame does not say how much of the stack it passes, but the source's call at that moment does."""
         x, everyone = self._x, self._x.samples
         self._leave_compiled_code()
-        own = attrs.evolve(self._stated, stack_size=stack_size_of(x.instr, self._target))
+        own = attrs.evolve(self._stated, stack_size=stack_size_of(x.instr, self._target), exposed=self._exposed())
         if self._is_bare:
             own = attrs.evolve(own, preserved=usual_site(self._target).preserved)
         for effect, samples in x.machine.next_in_source(everyone) if x.program.has_frame else [(None, everyone)]:
             x.samples, callee = samples, [each.rows(np.searchsorted(everyone, samples)) for each in address]
             site = effect.site if effect is not None and effect.site is not None else own
             arguments = [*callee, *map(x.get, site.arguments), *self._stack_arguments(site.stack_size)]
+            arguments += [x.machine.memory.load(samples, np.array([[each.start]]), len(each)) for each in site.exposed]
             x.effect(name, *arguments, yields_memory=True, site=site)
             self._come_back(site, [x.incoming(f"result {at}", each.bits) for at, each in enumerate(site.results)])
         x.samples = everyone
+
+    def _exposed(self) -> list[range]:
+        """Only the objects that have been placed have the same address in the code that is compared with this."""
+        x, placement = self._x, self._x.machine.placement
+        if placement is None or x.machine.depth:
+            return []
+        words = [x.get(each).as_scalar().data for each in self._stated.arguments if each.bits <= WORD]
+        homes = [home for each, home in x.machine.homes.items() if each.index in placement.offsets]
+        small = [home for home in homes if len(home) <= ARGUMENT_ROOM]
+        return [home for home in small if any(((each >= home.start) & (each < home.stop)).all() for each in words)]
 
     def _stack_arguments(self, size: int) -> list[Value]:
         if not 0 < size <= ARGUMENT_ROOM:

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .access import Access
 from .activation import Activation
 from .arrays import Array
 from .cycles import ByCycle
 from .machine import Ending, Machine
 from .pipeline import Pipeline
-from .program import Access, Program
+from .program import Program
 from .sequential import Sequential
 from .step import ALWAYS
 from .values import Value

@@ -10,10 +10,10 @@ import numpy as np
 
 from ..mir.opcode import Opcode
 from ..mir.registers import PhysReg, Reg
+from .access import Access
 from .arrays import Array
 from .machine import Ending, Machine
 from .plans import EVALUATE, FETCH, REHEARSE, Plan, Port
-from .program import Access
 from .step import ALWAYS, Exit, Step
 from .values import Value, choose, undefined, zeros
 

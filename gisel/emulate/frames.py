@@ -22,11 +22,13 @@ def has_frame(function: Function) -> bool:
 class Placement:
     """`offsets` has those of the objects that are placed, by their indices, from the incoming stack pointer.
 
-    `size` is that of the whole frame, after which dynamic allocations begin.
+    `size` is that of the whole frame, after which dynamic allocations begin. Its last `arguments` bytes take the stack
+    arguments of calls; if there are none, each call makes its own room.
     """
 
     offsets: dict[int, int]
     size: int
+    arguments: int
 
 
 def is_dynamic(stack_object: StackObject) -> bool:

@@ -14,12 +14,13 @@ from ..mir.function import Function
 from ..mir.instruction import Instr
 from ..mir.memory import StackObject
 from ..mir.registers import PhysReg
+from .access import WORD
 from .arrays import Array
 from .frames import Placement
 from .layout import STACK, STACK_OBJECTS
 from .memory import Memory
 from .noise import Garbage
-from .program import WORD, Linker
+from .program import Linker
 from .values import Value, concat, constant, with_rows
 
 if TYPE_CHECKING:
@@ -151,16 +152,23 @@ class Machine:
         """As it is kept in a register or in memory."""
         return value if self.tracks_undefined or value.undefined is None else self.garbage.fill(value, len(samples))
 
+    @property
+    def has_room_for_arguments(self) -> bool:
+        """Whether the running function's calls leave the stack pointer where it is."""
+        return self.placement is not None and self.placement.arguments > 0 and not self.depth
+
     def open_frame(self, function: Function) -> dict[StackObject, Value]:
         """Does what a prologue would, and gives the addresses of the placed objects. The new stack is undefined."""
         assert self.placement is not None
         semantics, offsets = self.semantics, self.placement.offsets
         base, pointer = semantics.stack_start, semantics.target.registers.physical[semantics.stack_pointer]
-        top = base + (self.placement.size if semantics.stack_grows_up else -self.placement.size)
+        direction = 1 if semantics.stack_grows_up else -1
+        top = base + direction * self.placement.size
         self.write(pointer, np.arange(self.count), constant(top, pointer.bits))
         placed = {each: base + offsets[each.index] for each in function.stack if each.index in offsets}
         self.homes |= {each: range(start, start + each.size) for each, start in placed.items()}
-        edges = sorted([base, top, *(edge for each, start in placed.items() for edge in (start, start + each.size))])
+        end = top - direction * self.placement.arguments
+        edges = sorted([base, end, *(edge for each, start in placed.items() for edge in (start, start + each.size))])
         self.frame_gaps = [
             range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True) if start < stop
         ]

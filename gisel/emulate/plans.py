@@ -12,7 +12,8 @@ from ..describe.timing import Timing, Timings
 from ..mir.bundles import has_delay_slots
 from ..mir.opcode import LOADS, STORES
 from ..mir.registers import PhysReg, register_in
-from .program import Access, Operation
+from .access import Access
+from .program import Operation
 
 REHEARSE, FETCH, EVALUATE = range(1, 4)
 """Only the last has effects and faults. The one before it reads memory, and the last is given what that read."""

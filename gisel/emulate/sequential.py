@@ -7,13 +7,14 @@ import numpy as np
 from ..mir.memory import StackObject, aligned
 from ..mir.opcode import CALLS, RETURNS
 from ..mir.registers import PhysReg, Reg
+from .access import WORD, Access
 from .activation import Activation
 from .arrays import Array
 from .frames import is_dynamic
 from .layout import STACK_OBJECTS
 from .machine import RETURN
 from .memory import MemoryFull
-from .program import WORD, Access, Operation, Run
+from .program import Operation, Run
 from .step import ALWAYS, Exit
 from .values import Value, computed, constant, undefined
 
@@ -109,6 +110,8 @@ class Sequential(Activation):
         return self.address_of(operand) if isinstance(operand, StackObject) else operand
 
     def address_of(self, stack_object: StackObject) -> Value:
+        if stack_object not in self._objects:
+            return super().address_of(stack_object)
         return self._objects[stack_object].rows(self.samples)
 
     def depart(self, exit: Exit) -> None:

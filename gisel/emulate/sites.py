@@ -14,18 +14,22 @@ from ..mir.instruction import Instr
 from ..mir.opcode import CALLS, RETURNS
 from ..mir.registers import PhysReg, Reg
 from ..mir.types import Type
+from .access import Access
 from .interface import preserved_by_convention
-from .program import Access
 
 
 @attrs.frozen
 class Site:
-    """`preserved` is None where nothing is clobbered. `stack_size` counts the bytes of the arguments on the stack."""
+    """`preserved` is None where nothing is clobbered. `stack_size` counts the bytes of the arguments on the stack.
+
+    `exposed` are the objects in the caller's frame that an argument points into.
+    """
 
     arguments: Sequence[Access]
     results: Sequence[Access]
     preserved: frozenset[PhysReg] | None
     stack_size: int = 0
+    exposed: Sequence[range] = ()
 
 
 def usual_site(target: Target, arguments: Sequence[PhysReg] = (), results: Sequence[PhysReg] = ()) -> Site:

@@ -11,13 +11,14 @@ import numpy as np
 from ..mir.instruction import Instr
 from ..mir.memory import StackObject
 from ..mir.registers import PhysReg
+from .access import Access
 from .arrays import Array, ones, wrapped
 from .floats import F32, F64, Format
 from .layout import CONSTANTS, STACK, return_address
 from .machine import Ending, Machine, Stop
 from .meanings import Unsupported
 from .noise import uninterpreted
-from .program import Access, Operation
+from .program import Operation
 from .values import Value, constant
 
 if TYPE_CHECKING:

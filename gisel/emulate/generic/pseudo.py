@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from ...describe.target import Target
 from ...mir.operands import FloatConst
 from ...mir.registers import SubRegIndex
+from ..access import Access
 from ..meanings import Meaning, Unsupported, documented
-from ..program import Access
 from ..step import Step
 from ..values import Value, concat, constant, undefined, zeros
 

@@ -69,7 +69,7 @@ def _tail_call(x: Step, callee: Value) -> None:
 def _make_room(x: Step, size: Value, sign: int) -> None:
     """The padding between arguments is never written, so what lay there before does not count."""
     room = int(size.data[0, 0])
-    _move_stack(x, constant(sign * aligned(room, STACK_ALIGNMENT), 32))
+    _move_stack(x, constant(0 if x.machine.has_room_for_arguments else sign * aligned(room, STACK_ALIGNMENT), 32))
     if sign > 0 and 0 < room <= ARGUMENT_ROOM:
         x.store(subtract(x, x.read("sp"), constant(room, 20)), undefined(8 * room))
 

@@ -6,6 +6,7 @@ import pytest
 
 from gisel.assembly import read_assembly
 from gisel.check.trial import Sampling, Trial
+from gisel.emulate.meanings import Unsupported
 from gisel.emulate.plain import Runner
 from gisel.errors import Error, Source
 from gisel.inputs import Input
@@ -85,6 +86,13 @@ define void @f() {
     call void @g(ptr %a, ptr %b)
     ret void
 }"""
+FILLED = """declare void @g(ptr)
+define void @f(i32 %v) {
+    %a = alloca i32
+    store i32 %v, ptr %a
+    call void @g(ptr %a)
+    ret void
+}"""
 DYNAMIC = "declare void @g(ptr)\ndefine void @f(i20 %n) {\n%a = alloca i8, i20 %n\ncall void @g(ptr %a)\nret void\n}"
 LOCKED = """declare void @llvm.aie2p.release(i32, i32)
 define void @f(ptr %p, i32 %v) {
@@ -110,6 +118,10 @@ def addresses(first, second):
     return calling(
         "g", f"mov p0, sp\nmov p1, sp\nmova m0, #{first}\nmova m1, #{second}\n", ["padda [p0], m0", "padda [p1], m1"]
     )
+
+
+def filling(offset):
+    return calling("g", "mov p0, sp\nmova m0, #-8\n", ["padda [p0], m0", f"st r0, [sp, #{offset}]"])
 
 
 def across(register):
@@ -138,6 +150,7 @@ RIGHT = {
     "an argument on the stack": (ON_STACK, calling("g", slots=["st r1, [sp, #-4]"])),
     "a runtime routine": (QUOTIENT, calling("__divsi3")),
     "objects anywhere in the frame": (ESCAPES, addresses(-20, -40)),
+    "an object is filled for a callee": (FILLED, filling(-8)),
     "a dynamic allocation": (DYNAMIC, calling("g", slots=["mov p0, sp"])),
 }
 WRONG = {
@@ -172,6 +185,7 @@ WRONG = {
     "a late argument": (PASSES, calling("g", "mova r3, #1\n", ["mul r1, r2, r3"]), "write $r1 when the call"),
     "a wrong argument on the stack": (ON_STACK, calling("g", slots=["st r0, [sp, #-4]"]), "operand 0 of 'call g'"),
     "a wrong operand of a routine": (QUOTIENT, calling("__divsi3", slots=["mova r1, #0"]), "result 0"),
+    "another place is filled": (FILLED, filling(-12), "operand 1 of 'call g'"),
     "objects overlap": (ESCAPES, addresses(-20, -16), "operand 1 of 'call g'"),
     "an object is misaligned": (ESCAPES, addresses(-22, -40), "operand 0 of 'call g'"),
 }
@@ -189,6 +203,12 @@ def test_wrong_code_differs(case):
     verdict = judge(ir, code)
     assert verdict.verdict == "differs"
     assert reason in str(verdict)
+
+
+def test_arithmetic_on_the_address_of_an_unplaced_object_is_refused():
+    ir = "define i32 @f() {\n%a = alloca i32\n%i = ptrtoint ptr %a to i32\n%r = add i32 %i, %i\nret i32 %r\n}"
+    with pytest.raises(Unsupported, match="where a stack object lies"):
+        judge(ir, f"mov r0, sp\nadd r0, r0, r0\n{RET}")
 
 
 def test_each_sample_counts_its_own_cycles():
