@@ -24,6 +24,9 @@ def run(function: Function, context: Context) -> None:
     for block in function.blocks:
         propagator.forward(block)
         propagator.erase_dead_copies(block)
+    if not function.regs:
+        # This tells the checker that a register which nothing reads holds no result.
+        function.properties.add("noVRegs")
 
 
 class _Propagator:

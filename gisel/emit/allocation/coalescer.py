@@ -14,8 +14,9 @@ from ...mir.instruction import Instr
 from ...mir.opcode import META
 from ...mir.registers import PhysReg, Reg, RegClass, SubRegIndex
 from .constants import recipe_of, remake, sink_constants
+from .detours import cut_detours
 from .editing import erase_definition, forget, leave_ssa, positions_of, rename
-from .liveness import instructions_by_register, lanes_in, pool_for
+from .liveness import instructions_by_register, lanes_in, pool_for, writers_of
 from .pools import Pool, index_in, pools_of
 from .timeline import Timeline
 from .tracks import NOBODY
@@ -46,6 +47,8 @@ class _Coalescer:
     def run(self) -> None:
         function, timeline = self.function, self.timeline
         naming = instructions_by_register(function)
+        if cut_detours(naming, self.pools, timeline):
+            naming = instructions_by_register(function)
         if sink_constants(naming, timeline):
             naming = instructions_by_register(function)
         if self._remake_constants(naming):
@@ -105,7 +108,7 @@ class _Coalescer:
         reg = copy.reg(0)
         if not reg.is_virtual or index_in(copy.operands[0]) is not None:
             return reg.is_virtual
-        return not any(instr is not copy and reg in instr.results for instr in naming[reg])
+        return writers_of(reg, naming[reg]) == [copy]
 
     def _can_write(self, recipe: Instr, copy: Instr) -> bool:
         reg, wanted = copy.reg(0), recipe.opcode.results[0].regclass

@@ -14,6 +14,7 @@ from ...mir.opcode import CALLS, LOADS, META, SIDE_EFFECTS, STORES, TERMINATOR, 
 from ...mir.operands import Operand
 from ...mir.registers import Reg, register_in
 from .editing import erase_definition, new_register
+from .liveness import writers_of
 from .timeline import Timeline
 
 _EFFECTS: Final = LOADS | STORES | SIDE_EFFECTS | CALLS | TERMINATOR | META | VARIADIC
@@ -23,14 +24,10 @@ _MANY_BLOCKS: Final = 32
 
 def recipe_of(reg: Reg, naming: list[Instr]) -> Instr | None:
     """The only instruction that writes it, if that gives the same anywhere. `naming` are all that name it."""
-    found: Instr | None = None
-    for instr in naming:
-        for position, operand in enumerate(instr.operands):
-            if register_in(operand) is reg and instr.writes(position):
-                if found is not None or operand is not reg or not _is_constant(instr):
-                    return None
-                found = instr
-    return found
+    only = reg.definition
+    if only is None or only.operands[0] is not reg or not _is_constant(only):
+        return None
+    return only if writers_of(reg, naming) == [only] else None
 
 
 def _is_constant(instr: Instr) -> bool:

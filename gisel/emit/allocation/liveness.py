@@ -7,6 +7,7 @@ from ...mir.function import Function
 from ...mir.instruction import Instr
 from ...mir.opcode import META
 from ...mir.registers import EARLY_CLOBBER, UNDEF, Reg, RegRef, register_in
+from .editing import positions_of
 from .pools import Pool, Pools
 from .timeline import Timeline
 
@@ -52,6 +53,10 @@ def instructions_by_register(function: Function) -> dict[Reg, list[Instr]]:
                 elif naming[-1] is not instr:
                     naming.append(instr)
     return found
+
+
+def writers_of(reg: Reg, naming: list[Instr]) -> list[Instr]:
+    return [instr for instr in naming if any(instr.writes(position) for position in positions_of(reg, instr))]
 
 
 def pool_for(reg: Reg, user: Instr, pools: Pools) -> Pool:

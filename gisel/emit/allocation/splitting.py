@@ -6,8 +6,6 @@ makes it again. A piece covers a loop or a stretch of a block, and is split agai
 
 from __future__ import annotations
 
-from itertools import pairwise
-
 from ...describe.tuples import Tuples
 from ...generic.opcodes import COPY
 from ...mir.block import Block
@@ -22,6 +20,7 @@ from .intervals import Interval, Shelter, allowed_by_operands
 from .liveness import Mention
 from .occupancy import Occupancy
 from .pools import Pool, Pools, index_in, part_of
+from .stretches import divided, stretches
 from .timeline import Timeline
 
 
@@ -108,7 +107,12 @@ class _Split:
             if mention.instr is not self.recipe:
                 header = self._loop_of(mention.instr.parent)
                 (others if header is None else loops.setdefault(header, [])).append(mention)
-        for stretch in self._stretches(others):
+        links = {each.instr for each in others if each.instr in self.splitter.links and self._can_go_home(each.instr)}
+        found = stretches(others, links, self.splitter.occupancy)
+        inner = [stretch for stretch in found if stretch[0].instr not in links]
+        if old.is_local and len(inner) == 1 and len(inner[0]) > 1:
+            found = [stretch for stretch in found if stretch is not inner[0]] + divided(inner[0], self._can_go_home)
+        for stretch in found:
             self._serve_stretch(stretch)
         pieces = {header: self._serve_loop(header, mentions) for header, mentions in loops.items()}
         # One loop may lead straight into another, so every copy out comes before every copy in.
@@ -151,38 +155,6 @@ class _Split:
         inner = headers if scope is None else headers[headers.index(scope) + 1 :]
         return inner[0] if inner and inner[0].number != 0 else None
 
-    def _stretches(self, mentions: list[Mention]) -> list[list[Mention]]:
-        """A stretch ends at a call. If that leaves only one, it loses the copies at its ends, or its longest gaps."""
-        found: list[list[Mention]] = []
-        last: Instr | None = None
-        for mention in mentions:
-            instr = mention.instr
-            if instr in self.splitter.links and self._can_go_home(instr):
-                self._send_home(instr)
-                last = None
-                continue
-            if last is None or last.block is not instr.block or self._has_call_between(last, instr):
-                found.append([])
-            found[-1].append(mention)
-            last = instr
-        if len(found) != 1 or len(found[0]) == 1 or not self.old.is_local:
-            return found
-        whole = found[0]
-        inner = [at for at, mention in enumerate(whole) if not self._can_go_home(mention.instr)]
-        if inner and inner[-1] - inner[0] + 1 < len(whole):
-            middle = whole[inner[0] : inner[-1] + 1]
-            return [*[[each] for each in whole[: inner[0]]], middle, *[[each] for each in whole[inner[-1] + 1 :]]]
-        mean = (whole[-1].instr.order - whole[0].instr.order) // (len(whole) - 1)
-        found = [whole[:1]]
-        for before, mention in pairwise(whole):
-            if mention.instr.order - before.instr.order >= mean:
-                found.append([])
-            found[-1].append(mention)
-        return found
-
-    def _has_call_between(self, first: Instr, second: Instr) -> bool:
-        return self.splitter.occupancy.has_call_between(first.order, second.order)
-
     def _can_go_home(self, instr: Instr) -> bool:
         """Whether it is a copy that can name a home itself."""
         return self.splitter.pools.is_exact_copy(instr) and all(index in self.homes for index in self._indices(instr))
@@ -203,9 +175,9 @@ class _Split:
         assert isinstance(source, PhysReg)
         self.inserter.before(copy)
         for atom, inner in self._atoms_in(index):
-            self._note(
-                insert_copy(self.inserter, self.homes[atom].reg, part_of(source, inner)), self.homes[atom], False
-            )
+            if self._is_live(atom, copy.order + 2):
+                home = self.homes[atom]
+                self._note(insert_copy(self.inserter, home.reg, part_of(source, inner)), home, False)
         copy.erase()
 
     # Making the pieces

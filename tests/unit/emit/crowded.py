@@ -28,8 +28,8 @@ class Writer:
         self.values = {pool: [] for pool in self.pools.all}
         self.count = self.block = self.blocks = 0
 
-    def text(self):
-        for _ in range(6):
+    def text(self, regions):
+        for _ in range(regions):
             self.random.choice([self.straight, self.loop, self.diamond])(2)
         for pool, values in self.values.items():
             for value in values:
@@ -175,5 +175,5 @@ class Writer:
             self.values[pool].append(self.define(pool, f"PHI {a}, %bb.{before}, {b}, %bb.{last}"))
 
 
-def crowded_function(triple, seed):
-    return Writer(triple, seed).text()
+def crowded_function(triple, seed, regions):
+    return Writer(triple, seed).text(regions)
