@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from ..describe.syntax import syntax_of
 from ..describe.target import Target
 from ..describe.timing import timings_of
+from ..describe.tuples import Tuple, tuples_of
 from ..mir.block import Block
 from ..mir.bundles import bundles_of, has_delay_slots, loop_end_of
 from ..mir.function import Function
@@ -30,6 +31,7 @@ class Code:
         self._function = function
         self._symbols = symbols
         self._syntax = syntax_of(target)
+        self._tuples = tuples_of(target)
         self._delay_slots = timings_of(target).delay_slots
         self._loops = LoopComments(function, f"BB{number}_")
         named = {each for instr in function.instructions() for each in instr.operands if isinstance(each, Block)}
@@ -70,7 +72,8 @@ class Code:
         return f"{mnemonic}\t{_FIELD.sub(lambda field: self._operand(instr, field[1]), operands)}"
 
     def _operand(self, instr: Instr, name: str) -> str:
-        operand = instr.operands[instr.index_of(name)]
+        whole = self._tuples.named(instr.opcode, name)
+        operand = self._whole(instr, whole) if whole else instr.operands[instr.index_of(name)]
         if isinstance(reg := register_in(operand), PhysReg):
             return self._syntax.register_names.get(reg.name, reg.name)
         if isinstance(operand, Imm):
@@ -84,6 +87,12 @@ class Code:
         if _marked(operand) in self._loop_ends:
             return _address(self._loop_ends[_marked(operand)], 0)
         raise self._function.error(f"the operand '{name}' of {instr.opcode.name} has no form in assembly", instr)
+
+    def _whole(self, instr: Instr, whole: Tuple) -> PhysReg:
+        pieces = whole.holding({name: register_in(instr.operands[instr.index_of(name)]) for name in whole.parts})
+        if pieces is None:
+            raise self._function.error(f"{' and '.join(whole.parts)} must be the parts of one register", instr)
+        return pieces[whole.name]
 
 
 def _address(symbol: str, addend: int) -> str:

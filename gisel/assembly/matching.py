@@ -40,6 +40,7 @@ class Matcher:
     def __init__(self, target: Target) -> None:
         self._target = target
         self._syntax = syntax_of(target)
+        self._tuples = tuples_of(target)
         self._by_mnemonic: dict[str, list[Spelling]] = {}
         # A spelling that writes an operand out is more exact than one that has a field for it.
         for spelling in sorted(self._syntax.spellings.values(), key=lambda each: each.text.count("{")):
@@ -105,7 +106,10 @@ class Matcher:
         for wanted, (word, at) in zip(_pattern_of(spelling.text), tokens, strict=False):
             if wanted.endswith("}"):
                 name = wanted.strip("#{}")
-                _settle(known, name, self._operand(slots[name], wanted.startswith("#"), word, at), at)
+                if whole := self._tuples.named(opcode, name):
+                    known[name] = self._register(whole.regclass, word, at)
+                else:
+                    _settle(known, name, self._operand(slots[name], wanted.startswith("#"), word, at), at)
             elif word.lower() != wanted:
                 raise BadText(f"expected '{wanted}'" if wanted else "expected the end of the instruction", at)
         self._complete(opcode, known, tokens[-1][1])
@@ -113,11 +117,7 @@ class Matcher:
 
     def _operand(self, slot: Slot, has_hash: bool, word: str, at: int) -> Operand:
         if slot.regclass is not None:
-            members = self._members(slot.regclass)
-            if word.lower() not in members:
-                listed = ", ".join(list(members)[:4]) + (", ..." if len(members) > 4 else "")
-                raise BadText(f"expected a register of {slot.regclass.name} ({listed})", at)
-            return members[word.lower()]
+            return self._register(slot.regclass, word, at)
         if word.startswith("#") != has_hash:
             raise BadText("expected '#' and a value" if has_hash else "expected a number without '#'", at)
         # From here on it is the right kind of operand, which makes its fault the nearer one.
@@ -132,6 +132,13 @@ class Matcher:
             raise BadText("the number does not fit in 32 bits", at + 1)
         return Symbol(symbol, offset=number) if symbol else Imm(number)
 
+    def _register(self, regclass: RegClass, word: str, at: int) -> PhysReg:
+        members = self._members(regclass)
+        if word.lower() not in members:
+            listed = ", ".join(list(members)[:4]) + (", ..." if len(members) > 4 else "")
+            raise BadText(f"expected a register of {regclass.name} ({listed})", at)
+        return members[word.lower()]
+
     def _members_by_name(self, regclass: RegClass) -> dict[str, PhysReg]:
         return {self._syntax.register_names.get(reg.name, reg.name).lower(): reg for reg in regclass.members}
 
@@ -141,14 +148,10 @@ class Matcher:
             if slot.regclass is not None and len(slot.regclass.members) == 1:
                 known.setdefault(slot.name, slot.regclass.members[0])
         _settle_ties(opcode, known, at)
-        for regclass, parts in tuples_of(self._target).of(opcode):
-            for whole in regclass.members:
-                pieces = {name: whole.parts[index] if index else whole for name, index in parts.items()}
-                if all(known.get(name, reg) is reg for name, reg in pieces.items()):
-                    known.update(pieces)
-                    break
-            else:
-                raise BadText(f"the registers must be the parts of one register of {regclass.name}", at)
+        for each in self._tuples.of(opcode):
+            if (pieces := each.holding(known)) is None:
+                raise BadText(f"the registers must be the parts of one register of {each.regclass.name}", at)
+            known.update(pieces)
         _settle_ties(opcode, known, at)
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 class Spelling(NamedTuple):
     """`text` is the mnemonic, a space, and the operands, with `{name}` for a declared one: `add {dst}, {a}, #{b}`.
 
+    A field may also have the name of a `Tuple`, for its whole register.
     A register that the text leaves out is tied to another, part of a tuple, or the only one of its class.
     """
 

@@ -28,8 +28,9 @@ _FLOATS = ("bf16", "fp16")
 
 
 def _multiplying_blocks(operands: Operands) -> str:
-    """The halves of the first factor lie in one register, so the encoding names only the low one."""
+    """The halves of the first factor lie in one register, which is written in the low one's place."""
     operands.take("a_hi")
+    operands.fields["a_lo"] = "{a}"
     return accumulating(operands)
 
 

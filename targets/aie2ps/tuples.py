@@ -17,6 +17,6 @@ def build(target: Target) -> Tuples:
     def find(opcode: Opcode) -> Iterator[Tuple]:
         yield from shared.of(opcode)
         if any(slot.name == "a_hi" for slot in opcode.inputs):
-            yield Tuple(factors, {"a_lo": indices["sub_bfp320_lo"], "a_hi": indices["sub_bfp320_hi"]})
+            yield Tuple(factors, {"a_lo": indices["sub_bfp320_lo"], "a_hi": indices["sub_bfp320_hi"]}, name="a")
 
     return Tuples(find)

@@ -28,6 +28,13 @@ def slots_of(opcode):
     return {slot.name: slot for slot in (*opcode.results, *opcode.inputs)}
 
 
+def fields_of(core, opcode):
+    """What a spelling may name. Like an operand, a tuple has a `regclass`."""
+    wholes = {each.name: each for each in tuples_of(core).of(opcode) if each.name}
+    assert not wholes.keys() & slots_of(opcode).keys()
+    return slots_of(opcode) | wholes
+
+
 def spelled(core):
     return [(spelling, core.opcodes[name]) for name, spelling in syntax_of(core).spellings.items()]
 
@@ -42,7 +49,7 @@ def test_each_instruction_is_spelled_or_stands_for_one_that_is(core):
 
 def test_fields_name_operands_and_only_numbers_have_a_hash(core):
     for spelling, opcode in spelled(core):
-        slots = slots_of(opcode)
+        slots = fields_of(core, opcode)
         for before, name in re.findall(r"(.)\{(\w+)\}", spelling.text):
             assert name in slots, spelling
             # The half of an accumulator is a bare number in brackets.
@@ -51,10 +58,10 @@ def test_fields_name_operands_and_only_numbers_have_a_hash(core):
 
 def test_an_omitted_operand_follows_from_the_written_ones(core):
     for spelling, opcode in spelled(core):
-        slots, known = slots_of(opcode), set(FIELD.findall(spelling.text))
+        slots, known = fields_of(core, opcode), set(FIELD.findall(spelling.text))
         known |= {name for name, slot in slots.items() if slot.regclass and len(slot.regclass.members) == 1}
         groups = [{slot.name, opcode.results[slot.tied_to].name} for slot in opcode.inputs if slot.tied_to >= 0]
-        groups += [set(each.parts) for each in tuples_of(core).of(opcode)]
+        groups += [{*each.parts, each.name} - {""} for each in tuples_of(core).of(opcode)]
         assert known.union(*(group for group in groups if group & known)) == slots.keys(), spelling
 
 
@@ -67,7 +74,7 @@ def admit_the_same(one, other):
 def test_classes_tell_apart_the_instructions_that_are_spelled_alike(core):
     alike = defaultdict(list)
     for spelling, opcode in spelled(core):
-        fields = [slots_of(opcode)[name] for name in FIELD.findall(spelling.text)]
+        fields = [fields_of(core, opcode)[name] for name in FIELD.findall(spelling.text)]
         alike[FIELD.sub("{}", spelling.text).replace(", ", ",")].append((opcode.name, fields))
     confused = [
         (first, second)

@@ -25,9 +25,8 @@ def drawn_operands(opcode, target, rng):
             chosen[slot.name] = Imm(rng.choice([slot.range.low, slot.range.high]))
         else:
             chosen[slot.name] = rng.choice([Imm(-(2**31)), Imm(2**32 - 1), Symbol("r0"), Symbol('a;",]b', offset=-4)])
-    for regclass, parts in tuples_of(target).of(opcode):
-        whole = rng.choice(regclass.members)
-        chosen.update({name: whole.parts[index] if index else whole for name, index in parts.items()})
+    for each in tuples_of(target).of(opcode):
+        chosen.update(each.pieces(rng.choice(each.regclass.members)))
     for slot in opcode.inputs:
         if slot.tied_to >= 0:
             chosen[opcode.results[slot.tied_to].name] = chosen[slot.name]

@@ -2,7 +2,9 @@
 
 import pytest
 
+from gisel import Error, parse
 from gisel.assembly.matching import matcher_of
+from gisel.assembly.words import BadText
 from gisel.describe.syntax import syntax_of
 from gisel.registry import find_target
 
@@ -48,9 +50,25 @@ def test_only_a_narrow_integer_product_lacks_the_space_before_its_conf():
     assert len(tight) == 18
 
 
-def test_the_low_half_of_an_mx9_factor_implies_the_high_one():
-    operands = read("vmul.f dm0, ewl7, ey1, ey2, r8").operands
+def test_an_mx9_factor_is_written_as_the_register_that_has_both_halves():
+    operands = read("vmul.f dm0, ex7, ey1, ey2, r8").operands
     assert [reg.name for reg in operands] == ["dm0", "ewl7", "ey1", "ey2", "ewh7", "r8"]
+    with pytest.raises(BadText, match="expected a register"):
+        read("vmul.f dm0, ewl7, ey1, ey2, r8")
+
+
+def test_an_mx9_factor_prints_as_that_register():
+    def printed(high):
+        opcode = AIE2PS.opcodes["VMUL_f_vmul_bfp16"]
+        implicit = [f"implicit-def ${reg.name}" for reg in opcode.implicit_defs]
+        implicit += [f"implicit ${reg.name}" for reg in opcode.implicit_uses]
+        product = f"$dm0 = {opcode.name} $ewl7, $ey1, $ey2, ${high}, $r8, {', '.join(implicit)}"
+        text = f"name: f\nbody: |\n  bb.0:\n    {product}\n    PseudoRET implicit $lr, implicit $dm0\n"
+        return parse(text, "aie2ps").run("postmisched", "machine-alignment").to_assembly()
+
+    assert "vmul.f\tdm0, ex7, ey1, ey2, r8" in printed("ewh7")
+    with pytest.raises(Error, match="of one register"):
+        printed("ewh6")
 
 
 @pytest.mark.parametrize(
