@@ -64,6 +64,8 @@ def main():
     exact = tiled(a.astype(np.float64) @ bt.T)
     assert (abs(c - exact) <= tiled(converting + summing)).all()
     print(f"16x32 by 32x24: the largest error is {abs(c - exact).max() / abs(exact).max():.2%} of the largest result")
+    print(f"it takes {matmul.run(tiled(a), tiled(bt), c, 2, depth, 3).cycles} cycles of the model, and multiplies by")
+    print(*(line for line in matmul.to_assembly().splitlines() if "vconv" in line or "vmac" in line), sep="\n")
 
 
 if __name__ == "__main__":

@@ -38,10 +38,11 @@ def main():
             lhs, rhs = random.standard_normal(shape).astype(factor)
             exact = lhs.astype(np.float64) * rhs.astype(np.float64)
         for core in ("aie2p", "aie2ps"):
-            out = np.zeros(lhs.shape, product)
-            kernel_for(vector, accumulator).for_target(core)(lhs, rhs, out, len(out))
+            kernel, out = kernel_for(vector, accumulator).for_target(core), np.zeros(lhs.shape, product)
+            kernel(lhs, rhs, out, len(out))
             assert (abs(out - exact) <= bound * abs(exact)).all()
-            print(f"{core}: {vector} -> {accumulator}: {f'within {bound:.2e}' if bound else 'exact'}")
+            error, cycles = f"within {bound:.2e}" if bound else "exact", kernel.run(lhs, rhs, out, len(out)).cycles
+            print(f"{core}: {vector} -> {accumulator}: {error}; {len(out)} vectors in {cycles} cycles of the model")
 
 
 if __name__ == "__main__":

@@ -41,8 +41,9 @@ def main():
         kernel(stream, new_data, new_masks, count)
         np.testing.assert_array_equal(new_data, data)
         np.testing.assert_array_equal(new_masks, masks)
-        pops = str(kernel.compile("instruction-select")).count("VLD_POP_640")
-        print(f"{kernel.name}: all {stream.size} bytes arrive, by {pops} VLD_POP_640 in the loop")
+        cycles = kernel.run(stream, new_data, new_masks, count).cycles
+        print(f"{kernel.name}: all {stream.size} bytes arrive in {cycles} cycles of the model, by")
+        print(*(line for line in kernel.to_assembly().splitlines() if ".pop." in line), sep="\n")
 
 
 if __name__ == "__main__":

@@ -175,6 +175,22 @@ def test_an_outside_compiler(tmp_path, capsys, fuzz):
     assert (ran.returncode, ran.stdout.splitlines()[0]) == (1, "f: differs")
 
 
+def test_an_outside_compiler_goes_on_to_assembly(tmp_path, fuzz, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    gisel = shlex.join([sys.executable, "-m", "gisel"])
+    report = fuzz("--compiler", gisel, "-filetype=asm", "--count=3", "--timeout=60")
+    assert (report["functions"], report["findings"]) == (3, [])
+
+    source, test = tmp_path / "source.mir", tmp_path / "test.mir"
+    lines = ["%a:_(s32) = COPY $r1", "%b:_(s32) = COPY $r2", "%c:_(s32) = G_XOR %a, %b", "$r0 = COPY %c"]
+    lines.append("PseudoRET implicit $lr, implicit $r0")
+    source.write_text("name: f\nbody: |\n  bb.0:\n" + "".join(f"    {line}\n" for line in lines))
+    wrong = shlex.join(["sh", "-c", f'{gisel} "$@" | sed s/xor/or/', "llc"])
+    flags = ["--compiler", wrong, "-filetype=asm", "--timeout=60", "--time=1"]
+    assert main(["reduce", *flags, str(source), "-o", str(test)]) == 0
+    assert "# differs" in test.read_text() and "%s %t.s" in test.read_text()
+
+
 @pytest.mark.parametrize(
     ("program", "kind", "rule"),
     [

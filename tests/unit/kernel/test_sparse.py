@@ -56,6 +56,13 @@ def test_selection_splits_a_sparse_register(name, pops, opt_level):
     assert "PseudoJL" not in code
 
 
+@pytest.mark.parametrize("opt_level", [0, 2])
+@pytest.mark.parametrize(("name", "pops"), [("v128int8_sparse", 1), ("v256int8_sparse", 2)])
+def test_a_narrow_vector_is_one_pop_of_the_second_load_unit(name, pops, opt_level):
+    assembly = pop_once(name).to_assembly(opt_level=opt_level)
+    assert re.findall(r"\S*\.pop\S*", assembly) == ["vldb.pop.640"] * pops
+
+
 @pytest.mark.parametrize(("name", "pops"), SPARSE)
 def test_a_pop_moves_data_and_mask(name, pops):
     stream, out = records(pops), np.zeros((pops, 80), np.uint8)

@@ -33,8 +33,14 @@ def matching(instructions, pattern):
 def test_operands_have_distinct_names_and_registers_have_classes(instructions):
     for opcode in instructions:
         assert len(slots(opcode)) == len(opcode.results) + len(opcode.inputs), opcode
-        assert all(slot.regclass for slot in opcode.results), opcode
-        assert all(slot.regclass for slot in opcode.inputs if slot.kind == "reg"), opcode
+    classless = {
+        (opcode.name, slot.name)
+        for opcode in instructions
+        for slot in (*opcode.results, *(each for each in opcode.inputs if each.kind == "reg"))
+        if not slot.regclass
+    }
+    # These pseudos exist to spill a register of any class.
+    assert classless == {("LDA_ANY_SPILL", "dst"), ("ST_ANY_SPILL", "src")}
 
 
 def test_tied_operands_have_one_class(instructions):
