@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # A first argument that names a row runs the module of that name (with `_` for `-`). Anything else goes to `llc`.
 COMMANDS: dict[str, str] = {
-    "llc": "run passes on a MIR file (the default command)",
+    "llc": "compile MIR or LLVM IR to assembly, or run some passes (the default command)",
     "check": "run each function before and after each pass, and compare",
     "run": "run one function on given arguments",
     "explain": "show the rules that an opcode goes through at a type",
