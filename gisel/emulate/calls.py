@@ -52,7 +52,8 @@ class Call:
             raise Unsupported(f"the runtime routine '{callee}' is not emulated")
         else:
             self._unknown(f"{UNKNOWN_CALL} {callee}")
-        if x.program.is_scheduled and not (isinstance(callee, str) and _is_timed(linker.callee(callee))):
+        counts_cycles = x.program.is_scheduled and linker.is_whole_program
+        if counts_cycles and not (isinstance(callee, str) and _is_timed(linker.callee(callee))):
             x.rests_on(f"no cycles are counted within {callee if isinstance(callee, str) else 'unknown code'}")
 
     def _own(self, callee: Program) -> None:
