@@ -57,7 +57,7 @@ def check_passes(name: str, find: Finder, pipeline: Pipeline, sampling: Sampling
                 return verdict
         if pipeline.emits_assembly:
             running = PRINTER
-            verdict = trial.judge(RoundTrip(function.module, target).code(function))
+            verdict = trial.judge(RoundTrip(function.module, target).code(function), printed_from=function)
             verdict.after_pass = running if verdict.verdict == DIFFERS else ""
     except Error as error:
         return Verdict(name, FAILS, after_pass=running, reason=str(error))

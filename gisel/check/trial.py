@@ -49,7 +49,6 @@ class Trial:
         self._profile = profile_of(source, target)
         self._linker = Linker([source.module], target, find)
         self._source = Program(source, self._linker)
-        self._stated: tuple[Function, Placement] | None = None
         self._latest: tuple[int, Machine] | None = None
 
     def _source_runs(self, placement: Placement | None) -> Iterator[Machine]:
@@ -76,23 +75,24 @@ class Trial:
             if placed == len(self._linker.layout.names) + len(self._linker.layout.image):
                 return machine
 
-    def judge(self, rewritten: Function) -> Verdict:
-        """Where it has a frame and the source has none, the source runs with its stack objects in that frame."""
+    def judge(self, rewritten: Function, printed_from: Function | None = None) -> Verdict:
+        """Where it has a frame and the source has none, the source runs with its stack objects in that frame.
+
+        Assembly names neither its stack objects nor its results. The code that it was `printed_from` does.
+        """
         source, program = self._source.function, Program(rewritten, self._linker)
         if program.has_frame or any(map(is_tail_call, rewritten.instructions())):
             program.compiled_from(source)
         if not program.has_frame or self._source.has_frame:
             return self._compare(program, None)[0]
-        placement = stated_placement(source, rewritten, self._linker.semantics)
+        stating = printed_from or rewritten
+        placement = stated_placement(source, stating, self._linker.semantics)
         if wrong := flaw(placement, source, self._linker.semantics):
             return Verdict(source.name, DIFFERS, place="the frame", expected="a place for each object", actual=wrong)
-        if states_frame(rewritten):
-            self._stated = (rewritten, placement)
+        if not states_frame(rewritten):
+            program.results = self._results_of(printed_from or source)
+        if states_frame(stating):
             return self._compare(program, placement)[0]
-        # Assembly that is judged after the passes was printed from the last of them.
-        program.results = self._results_of(self._stated[0] if self._stated else source)
-        if self._stated and (verdict := self._compare(program, self._stated[1])[0]).is_good:
-            return verdict
         return self._compare_placing(program, placement)
 
     def _results_of(self, function: Function) -> list[PhysReg]:

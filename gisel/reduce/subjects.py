@@ -109,12 +109,13 @@ class OwnPasses(Subject):
                 finding = self._compile(source, function, verify_each)
             if finding is not None:
                 return Outcome(finding)
+            printed_from = None
             if self.pipeline.emits_assembly:
                 self._running, self._recorder = PRINTER, Recorder()
-                function = RoundTrip(function.module, self.target).code(function)
+                printed_from, function = function, RoundTrip(function.module, self.target).code(function)
             self._running, self._recorder = _CHECKER, Recorder()
             with time_limit(_CHECK_TIME_FACTOR * self.seconds):
-                verdict = Trial(source, self.target, find, sampling).judge(function)
+                verdict = Trial(source, self.target, find, sampling).judge(function, printed_from)
         except TimeUp:
             return Outcome(Finding(HANG, self._running, self._busiest_rule(), f"it took over {self.seconds:g} s"))
         except Unsupported as unsupported:

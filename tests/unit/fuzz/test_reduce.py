@@ -80,6 +80,13 @@ def test_nothing_to_reduce_leaves_the_output_whole(tmp_path, capsys):
     assert (tmp_path / "out.mir").read_text() == "kept"
 
 
+def test_a_return_of_virtual_registers_is_no_finding_in_assembly(tmp_path, capsys):
+    lines = "%a:_(s32) = COPY $r1\n%b:_(s32) = G_ADD %a, %a\nPseudoRET implicit $lr, implicit %b"
+    (tmp_path / "in.mir").write_text(function(lines))
+    assert main(["reduce", str(tmp_path / "in.mir")]) == 1
+    assert "error: there is nothing to reduce" in capsys.readouterr().err
+
+
 def test_a_copy_shares_nothing_that_passes_change():
     program = gisel.parse(TEXT)
     original = program._functions[1]
