@@ -18,7 +18,7 @@ class Imm(Operand):
     __slots__ = ("value",)
 
     def __init__(self, value: int) -> None:
-        self.value = value
+        self.value = int(value)  # A folded comparison is a bool, which would print as a word.
 
 
 class IntConst(Imm):
@@ -27,7 +27,7 @@ class IntConst(Imm):
     __slots__ = ("bits",)
 
     def __init__(self, value: int, bits: int) -> None:
-        self.value = to_signed(value, bits)
+        self.value = to_signed(int(value), bits)
         self.bits = bits
 
     @property

@@ -5,6 +5,7 @@ import re
 import pytest
 from assembly_text import RETURN, SLOTS, read
 from gisel.targets.aie2p.kernel import int32, kernel
+from mir_text import function
 
 import gisel
 from gisel.assembly import Printer
@@ -167,3 +168,15 @@ def test_a_kernel_runs_its_assembly():
     bundles = [line for line in product.to_assembly().split("\n") if re.match(r"\t[a-z]", line)]
     outcome = product.run(6, 7)
     assert (outcome.result, outcome.cycles) == (42, len(bundles))
+
+
+def test_a_folded_truth_value_prints_as_a_number():
+    body = [
+        "%true:_(s1) = G_CONSTANT i1 true",
+        "%lanes:_(<3 x s1>) = G_BUILD_VECTOR %true, %true, %true",
+        "%any:_(s1) = G_VECREDUCE_OR %lanes",
+        "%word:_(s32) = G_ANYEXT %any",
+        "$r0 = COPY %word",
+        "PseudoRET implicit $lr, implicit $r0",
+    ]
+    assert "r0, #1 " in gisel.parse(function("\n".join(body))).run().to_assembly()
