@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from .instruction import Instr
-from .opcode import TERMINATOR
+from .opcode import FENCE, TERMINATOR
 from .operands import Operand
 from .registers import PhysReg
 
@@ -64,10 +64,11 @@ class Block(Operand):
         return found
 
     def first_terminator(self) -> Instr | None:
+        """A fence may follow a jump, to mark the end of its delay slots."""
         found = None
         instr = self.last
-        while instr is not None and instr.opcode.traits & TERMINATOR:
-            found = instr
+        while instr is not None and instr.opcode.traits & (TERMINATOR | FENCE):
+            found = instr if instr.opcode.traits & TERMINATOR else found
             instr = instr.previous
         return found
 

@@ -10,7 +10,7 @@ from ..mir.block import Block
 from ..mir.bundles import SCHEDULED
 from ..mir.function import Function
 from ..mir.instruction import Instr
-from ..mir.opcode import META, TERMINATOR, Constraint
+from ..mir.opcode import FENCE, META, TERMINATOR, Constraint
 from ..mir.operands import IntrinsicRef
 from ..mir.registers import Reg, RegRef
 from ..mir.types import NO_TYPE
@@ -93,7 +93,7 @@ def _check_block(block: Block, is_reachable: bool, forms: _Form, problems: list[
             past_phis = True
         if opcode.traits & TERMINATOR:
             terminator = terminator or instr
-        elif terminator is not None and not (opcode.traits & META or instr.in_bundle or has_delay_slots):
+        elif terminator is not None and not (opcode.traits & (META | FENCE) or instr.in_bundle or has_delay_slots):
             detail = f"only terminators may follow the {terminator.opcode.name} of line {terminator.line}"
             problems.append(Problem("Non-terminator instruction after the first terminator", detail, instr))
         instr = instr.next

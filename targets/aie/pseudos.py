@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from gisel.describe.target import Target
 from gisel.emit.expansion.table import CountedLoop, Expansion, Expansions, HardwareLoop, Move
 from gisel.emit.frames.editor import Editor
+from gisel.mir.bundles import has_delay_slots
+from gisel.mir.instruction import Instr
 from gisel.mir.operands import Operand
 
 from .spills import class_named
@@ -19,6 +21,12 @@ def half_moves(target: Target, file: str) -> Iterator[Move]:
     words = (f"{file}l", f"{file}h", "r")
     names = " ".join(f"{source}_to_{to}" for source in words for to in words if (source, to) != ("r", "r"))
     return moves(target, names, f"MOV_alu_mv_mv_mv_{file}_mv_")
+
+
+def _end_delay_slots(e: Editor, barrier: Instr) -> None:
+    """Peano moves what a call or return passes onto the barrier after it. Here it stays with the jump."""
+    if (jump := barrier.previous) and has_delay_slots(jump):
+        jump.set_operands(jump.operands + barrier.operands, jump.result_count)
 
 
 def expansions(
@@ -38,7 +46,7 @@ def expansions(
         pseudos=[
             Expansion(op["MEMBARRIER"], lambda e, instr: e.emit(barrier, [])),
             Expansion(op["CYCLE_SEPARATOR"], lambda e, instr: e.emit(barrier, [])),
-            Expansion(op["DelayedSchedBarrier"], lambda e, instr: None),
+            Expansion(op["DelayedSchedBarrier"], _end_delay_slots),
         ],
         hardware_loop=HardwareLoop(
             op["LoopStart"], counter=target.registers.physical["lc"], set_count=op[set_count], set_bounds=set_bounds

@@ -1,7 +1,7 @@
 """The `machine-alignment` pass. It gives each bundle a format, and widens some with no-operations at no cost in cycles.
 
 Code is aligned wherever a jump or a return lands, and around the last bundle of a hardware loop. That bundle also lies
-far enough from the loop's setup.
+far enough from the loop's setup on every path: the distance is made up before the first jump takes effect.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from ...describe.syntax import Format, Syntax, syntax_of
 from ...describe.target import Target
 from ...describe.timing import timings_of
 from ...mir.block import Block
-from ...mir.bundles import SCHEDULED, bundles_of, loop_end_of, set_bundles
+from ...mir.bundles import SCHEDULED, bundles_of, has_delay_slots, loop_end_of, set_bundles
 from ...mir.function import Function
 from ...mir.instruction import Instr
 from ...mir.opcode import CALLS
@@ -41,17 +41,22 @@ def run(function: Function, context: Context) -> None:
         raise function.error(f"cannot align '{function.name}': it has not been scheduled")
     target, syntax = context.target, syntax_of(context.target)
     bundles: list[_Bundle] = []
-    aligned, landings = {0}, named_blocks(function)
+    aligned, departures, landings = {0}, {0}, named_blocks(function)
     for block in function.blocks:
         if block in landings:
             aligned.add(len(bundles))
         for instrs in bundles_of(block):
             bundles.append(_Bundle(instrs, syntax))
+            if any(map(has_delay_slots, instrs)):
+                departures.add(len(bundles) + timings_of(target).delay_slots)
             if any(instr.opcode.has(CALLS) for instr in instrs):
                 aligned.add(len(bundles) + timings_of(target).delay_slots)
         if loop_end_of(block):
             aligned |= {len(bundles) - 1, len(bundles)}
-            _keep_setup_away(bundles, target)
+            departures.add(len(bundles) - 1)
+    if any(map(loop_end_of, function.blocks)):
+        for start, stop in pairwise(sorted(departures)):
+            _keep_setup_away(bundles[start:stop], target)
     for start, stop in pairwise(sorted({*aligned, len(bundles)})):
         _fill_up(bundles[start:stop], syntax.alignment)
     filled: dict[Block, list[list[Instr]]] = {}
@@ -62,16 +67,17 @@ def run(function: Function, context: Context) -> None:
 
 
 def _keep_setup_away(bundles: list[_Bundle], target: Target) -> None:
-    """From the last of these bundles. The scheduler has left enough of them in between."""
+    """From what follows these bundles, which always run in a row. The scheduler has left enough of them."""
     timings = timings_of(target)
     registers = sum(map(units_of, timings.loop_registers))
-    for position in reversed(range(len(bundles) - 1)):
-        between = bundles[position:-1]
-        missing = timings.loop_setup_bytes - sum(each.formats[0].size for each in between)
+    missing = timings.loop_setup_bytes
+    for position in reversed(range(len(bundles))):
+        missing -= bundles[position].formats[0].size
         if missing <= 0:
             return
-        if any(written_units(each) & registers and not each.opcode.has(CALLS) for each in between[0].by_slot.values()):
-            for bundle in between:
+        instrs = bundles[position].by_slot.values()
+        if any(written_units(each) & registers and not each.opcode.has(CALLS) for each in instrs):
+            for bundle in bundles[position:]:
                 size = bundle.formats[0].size
                 bundle.widen_to(min(size + missing, bundle.formats[-1].size))
                 missing -= bundle.formats[0].size - size

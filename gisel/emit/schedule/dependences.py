@@ -107,14 +107,18 @@ def order_registers(nodes: list[Node]) -> None:
 def _unread_writes(
     nodes: list[Node], reads: list[list[tuple[PhysReg, int]]], writes: list[list[tuple[PhysReg, int]]]
 ) -> set[tuple[int, PhysReg]]:
-    """Of flags, which many instructions set in passing. Other registers are seldom written in vain."""
+    """Of flags, which many instructions set in passing. Other registers are seldom written in vain.
+
+    Flags may be sticky, so an instruction that names one, as to clear it, keeps its place among those that set it.
+    """
     found = set()
     is_read: dict[PhysReg, bool] = {}
     for position in reversed(range(len(nodes))):
+        instr = nodes[position].chosen.instr
         for unit, index in writes[position]:
-            operand = nodes[position].chosen.instr.operands[index]
+            operand = instr.operands[index]
             is_dead = isinstance(operand, RegRef) and operand.flags & DEAD
-            if unit.is_reserved and not is_read.get(unit, not is_dead):
+            if unit.is_reserved and index >= instr.explicit_count and not is_read.get(unit, not is_dead):
                 found.add((position, unit))
             else:
                 is_read[unit] = False

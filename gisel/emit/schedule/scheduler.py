@@ -8,6 +8,7 @@ from __future__ import annotations
 from ...describe.context import Context
 from ...describe.syntax import Syntax, syntax_of
 from ...describe.timing import timings_of
+from ...generic.opcodes import IMPLICIT_DEF, KILL
 from ...mir.block import Block
 from ...mir.bundles import SCHEDULED, bundles_of, has_delay_slots, loop_end_of, set_bundles
 from ...mir.function import Function
@@ -48,7 +49,7 @@ def _regions(block: Block, syntax: Syntax) -> list[list[Instr]]:
             raise block.function.error("cannot schedule code that already has bundles", instr)
         if instr.opcode.has(FENCE):
             regions += [[instr], []] if instr.opcode.own_name in syntax.spellings else [[]]
-        elif not instr.opcode.has(META | ENDS_LOOP):
+        elif not instr.opcode.has(META | ENDS_LOOP) and instr.opcode not in (IMPLICIT_DEF, KILL):
             regions[-1].append(instr)
         if has_delay_slots(instr):
             regions.append([])

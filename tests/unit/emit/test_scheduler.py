@@ -217,3 +217,42 @@ def test_a_short_argument_is_padded_where_it_arrives():
       ret <16 x i32> %long
     }""".replace("POISON", ", ".join(["i32 poison"] * 12))
     assert "q0" not in gisel.parse(source, "aie2p").run().to_assembly()
+
+
+def test_a_flag_is_cleared_before_all_that_may_set_it():
+    program = compiled(f"""
+        $r3 = LDA_dms_lda_idx_imm $p0, 0
+        $srcarry = MOV_alu_mv_mv_mv_scl $r3
+        $r1 = ADD_alu_r_rr $r1, $r2, implicit-def $srcarry
+        $r4 = MAC $r4, $r1, $r1
+        $r4 = MAC $r4, $r4, $r4
+        $r0 = SUB $r4, $r2, implicit-def $srcarry
+        {RETURN}
+    """)
+    assert cycle_of(program, "MOV_alu_mv_mv_mv_scl") < cycle_of(program, "ADD_alu_r_rr")
+
+
+_WITH_BARRIERS = """
+    bb.0:
+    successors: %bb.1, %bb.2
+    $r0 = LDA_dms_lda_idx_imm $p0, 0
+    $r2 = IMPLICIT_DEF
+    JNZ $r1, %bb.2
+    DelayedSchedBarrier
+    bb.1:
+    $r0 = CLZ $r0
+    $r0 = KILL $r0
+    bb.2:
+    RET implicit $lr
+    DelayedSchedBarrier implicit $r0
+"""
+
+
+@pytest.mark.parametrize("passes", [["postmisched"], ["postrapseudos", "block-placement", "postmisched"]])
+def test_real_jumps_may_have_peanos_barrier_after_them(passes):
+    [verdict] = gisel.parse(function(_WITH_BARRIERS), "aie2p").check(*passes, samples=16)
+    assert verdict.verdict == "equal", verdict
+
+
+def test_a_return_takes_over_the_operands_of_its_barrier():
+    assert "RET implicit $lr, implicit $r0" in compiled(_WITH_BARRIERS, "postrapseudos").to_mir()
