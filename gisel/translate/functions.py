@@ -56,7 +56,9 @@ def _by_name(reg: Reg) -> list[str | int]:
 
 
 def _call(t: Translation, instr: Instruction) -> None:
-    if not intrinsics.translate_intrinsic(t, instr):
+    if instr.operands[-1].kind == "asm":
+        memory.translate_empty_assembly(t, instr)
+    elif not intrinsics.translate_intrinsic(t, instr):
         calls.translate_call(t, instr)
 
 

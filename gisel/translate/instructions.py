@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from .types import VOID, IRType, Refusal
@@ -133,6 +134,14 @@ def _return(c: Cursor, instr: Instruction) -> None:
     instr.operands = [] if c.accept("void") else [c.operand()]
 
 
+def _empty_assembly(c: Cursor) -> Value:
+    while not c.peek().startswith('"'):
+        c.take()
+    if re.sub(r"\\0[9AD]|\s", "", c.take()) != '""':
+        raise Refusal("inline assembly is not supported, unless its text is empty")
+    return Value(VOID, "asm", c.after(",").take().strip('"'))
+
+
 def _call(c: Cursor, instr: Instruction) -> None:
     def argument() -> Value:
         if c.accept("metadata"):
@@ -151,9 +160,7 @@ def _call(c: Cursor, instr: Instruction) -> None:
     if c.accept("("):
         parameters = c.listed(")", lambda: None if c.accept("...") else c.type())
         instr.fixed_count = len(parameters) - 1 if None in parameters else None
-    if c.peek() == "asm":
-        raise Refusal("inline assembly is not supported")
-    callee = c.value(c.scope.layout.pointer())
+    callee = _empty_assembly(c) if c.accept("asm") else c.value(c.scope.layout.pointer())
     instr.operands = [*c.after("(").listed(")", argument), callee]
     instr.attributes.append(of_result)
     if c.peek().startswith("#"):

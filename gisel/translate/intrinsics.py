@@ -10,7 +10,8 @@ from ..mir.memory import MemoryAccess
 from ..mir.opcode import LOADS, SIDE_EFFECTS, STORES, VARIADIC, Opcode
 from ..mir.operands import Imm, IntrinsicRef, Operand
 from ..mir.types import NO_TYPE, S8, scalar
-from . import vectors
+from . import frames, vectors
+from .counters import role_of
 from .formats import require_formats
 from .halves import involves_half, through_floats
 from .memory import stack_object
@@ -28,8 +29,6 @@ def translate_intrinsic(t: Translation, instr: Instruction) -> bool:
     is_reserved = name.startswith("llvm.")
     if is_reserved and (stem := next((each[5:] for each in stems(name) if each[5:] in _HANDLERS), "")):
         _translate_generic(stem, t, instr)
-    elif stems(name)[-1] in _OF_THE_FRAME:
-        raise Refusal(f"the intrinsic '{name}' is not supported, as gisel lays out no stack frames")
     elif not t.ir.headers.get(name, "").startswith("define") and (declared := target_intrinsic(t.target, name)):
         _call(declared, t, instr)
     elif is_reserved:
@@ -148,6 +147,25 @@ def _first_argument(t: Translation, instr: Instruction) -> None:
     t.b.copy(t.result(instr), t.reg(instr.operands[0]))
 
 
+def _counting(plain: Handler, t: Translation, instr: Instruction) -> None:
+    if instr in t.plain_counters:
+        plain(t, instr)
+    else:
+        _call(t.target.intrinsics[role_of(instr)], t, instr)
+
+
+def _set_unless_zero(t: Translation, instr: Instruction) -> None:
+    count, setter = t.reg(instr.operands[0]), t.target.intrinsics["llvm.set.loop.iterations"]
+    t.b.insert(g.G_INTRINSIC_W_SIDE_EFFECTS, [], [IntrinsicRef(setter), count])
+    t.b.icmp("ne", count, 0, t.result(instr))
+
+
+def _start_unless_zero(t: Translation, instr: Instruction) -> None:
+    (remaining, enters), count = t.results(instr), t.reg(instr.operands[0])
+    t.b.copy(remaining, count)
+    t.b.icmp("ne", count, 0, enters)
+
+
 def _nothing(t: Translation, instr: Instruction) -> None:
     for result in t.results(instr):
         t.b.undef(result)
@@ -180,7 +198,6 @@ _OPCODES = {
 _COMPUTING = {*_OPCODES, "fmuladd"} - {"fabs", "copysign"}
 _NOT_FOR_HALVES = ("is.fpclass", "frexp", "modf", "sincos", "vector.reduce.fadd", "vector.reduce.fmul")
 """They have several results or roundings, or tell subnormals apart."""
-_OF_THE_FRAME = ("llvm.returnaddress", "llvm.frameaddress")
 _TRANSPARENT = "expect expect.with.probability annotation ptr.annotation launder.invariant.group strip.invariant.group"
 _HINTS = "assume donothing sideeffect experimental.noalias.scope.decl var.annotation invariant.start invariant.end"
 _HANDLERS: dict[str, Handler] = {
@@ -202,5 +219,10 @@ _HANDLERS: dict[str, Handler] = {
     "ptrmask": _mask_pointer,
     "is.constant": _is_constant,
     "objectsize": _object_size,
+    "start.loop.iterations": partial(_counting, _first_argument),
+    "loop.decrement.reg": partial(_counting, partial(_as_opcode, g.G_SUB)),
+    "test.set.loop.iterations": _set_unless_zero,
+    "test.start.loop.iterations": _start_unless_zero,
+    **frames.HANDLERS,
     **vectors.HANDLERS,
 }

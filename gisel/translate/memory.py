@@ -121,6 +121,21 @@ def _atomic(t: Translation, instr: Instruction) -> None:
     t.b.insert(opcode, t.results(instr), t.inputs(instr.operands), 0, (access,))
 
 
+def translate_empty_assembly(t: Translation, instr: Instruction) -> None:
+    """It is a barrier to the compiler, and each of its results is the input that is tied to it."""
+    *arguments, assembly = instr.operands
+    constraints = [each for each in assembly.name.split(",") if each and each[0] != "~"]
+    results = [str(number) for number, each in enumerate(constraints) if each[0] == "=" and "*" not in each]
+    inputs = dict(zip([each for each in constraints if each[0] != "=" or "*" in each], arguments, strict=True))
+    if any("{" in each for each in constraints) or not set(results) <= set(inputs):
+        raise Refusal("inline assembly that names a register, or has a result with no tied input, is not supported")
+    t.b.insert(g.G_FENCE, [], [Imm(_FENCE_ORDERINGS["seq_cst"]), Imm(0)])
+    sources = [reg for number in results for reg in t.regs(inputs[number])]
+    if [each.type for each in sources] != [low for _, low in instr.type.leaves]:
+        raise Refusal("inline assembly that ties values of different types is not supported")
+    t.alias(instr, sources)
+
+
 def _fence(t: Translation, instr: Instruction) -> None:
     t.b.insert(g.G_FENCE, [], [Imm(_FENCE_ORDERINGS[instr.words[-1]]), Imm(int('"singlethread"' not in instr.text))])
 

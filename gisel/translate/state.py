@@ -19,6 +19,7 @@ from ..mir.opcode import Opcode
 from ..mir.operands import FloatConst, Symbol
 from ..mir.registers import Reg
 from ..mir.types import Type, scalar
+from .counters import plain_counters
 from .graph import Graph
 from .module import IRModule
 from .odds import Odds
@@ -72,6 +73,10 @@ class Translation:
     @cached_property
     def odds(self) -> Odds:
         return Odds(self.ir, self.graph, self.definers)
+
+    @cached_property
+    def plain_counters(self) -> set[Instruction]:
+        return plain_counters(self.body, self.definers)
 
     @cached_property
     def use_counts(self) -> Counter[str]:
@@ -140,7 +145,7 @@ class Translation:
             return [reg for member in (self._members(value) if type.leaves else ()) for reg in self.regs(member)]
         if not type.leaves:
             return []
-        with self._in_prologue():
+        with self.in_prologue():
             if value.expression is not None:
                 self._registers.pop(value.expression, None)
                 self.results(value.expression)
@@ -173,7 +178,7 @@ class Translation:
         return [scope.constant(m, m.kind if is_zero and m.kind in ("int", "float") else value.kind) for m in members]
 
     @contextmanager
-    def _in_prologue(self) -> Iterator[None]:
+    def in_prologue(self) -> Iterator[None]:
         place = self.block, self.b.point
         self.b.at(self.prologue, None)
         yield

@@ -34,7 +34,8 @@ class Value:
     """Equal constants are one object. `kind` says which field holds the contents.
 
     local and global: `name`. int and float: `number`, the latter's encoding. aggregate: `items`. string: `data`.
-    expression: `expression`. zero, undef, poison and metadata have none.
+    expression: `expression`. asm, which has no text: its constraints in `name`.
+    zero, undef, poison and metadata have none.
     """
 
     __slots__ = ("data", "expression", "items", "kind", "name", "number", "type")

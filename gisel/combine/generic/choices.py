@@ -92,6 +92,15 @@ def inverted_comparison(instr: Instr, c: Combiner) -> Rewrite:
     return invert
 
 
+def _may_count_down(condition: Reg) -> bool:
+    """The branch of a counted loop is selected together with its intrinsic, and only the way round that it came."""
+    while source := made_by(condition, g.COPY, g.G_ASSERT_ZEXT):
+        condition = source.reg(1)
+    test = made_by(condition, g.G_ICMP)
+    call = made_by(test.reg(2) if test else condition, g.G_INTRINSIC_W_SIDE_EFFECTS)
+    return call is not None and (test is None or call.operation.own_name == "llvm.loop.decrement.reg")
+
+
 @RULES.on(g.G_SELECT, example="SELECT(s1(0), x, y)")
 def decided_selection(instr: Instr, c: Combiner) -> Rewrite:
     condition, if_true, if_false = instr.sources
@@ -152,7 +161,7 @@ def fall_through_when_true(instr: Instr, c: Combiner) -> Rewrite:
     # A wider condition is inverted by its lowest bit only if that is all it has.
     if taken.number != instr.parent.number + 1 or c.known(condition)[0] | 1 != ones(condition.type.bits):
         return None
-    if not c.allows(g.G_XOR, condition.type) or made_by(condition, g.G_INTRINSIC_W_SIDE_EFFECTS):
+    if not c.allows(g.G_XOR, condition.type) or _may_count_down(condition):
         return None
 
     def invert() -> None:
@@ -160,3 +169,12 @@ def fall_through_when_true(instr: Instr, c: Combiner) -> Rewrite:
         jump.set_operand(0, taken)
 
     return invert
+
+
+def _may_count_down(condition: Reg) -> bool:
+    """The branch of a counted loop is selected together with its intrinsic, and only the way round that it came."""
+    while source := made_by(condition, g.COPY, g.G_ASSERT_ZEXT):
+        condition = source.reg(1)
+    test = made_by(condition, g.G_ICMP)
+    call = made_by(test.reg(2) if test else condition, g.G_INTRINSIC_W_SIDE_EFFECTS)
+    return call is not None and (test is None or call.operation.own_name == "llvm.loop.decrement.reg")

@@ -238,3 +238,33 @@ def test_a_mask_of_another_machines_pointer_width():
     }"""
     for program in stages(ir):
         assert program.call("f", 0x12345).result == 0x12340
+
+
+@LEVELS
+def test_empty_assembly_gives_its_tied_inputs(level):
+    ir = """define i32 @f(i32 %a, i32 %b) {
+      %p = alloca i32
+      %both = call {i32, i32} asm sideeffect " ", "=*m,=r,=r,2,r,r,1,~{memory}"(
+        ptr elementtype(i32) %p, i32 %b, i32 5, i32 6, i32 %a)
+      %x = extractvalue {i32, i32} %both, 0
+      %y = extractvalue {i32, i32} %both, 1
+      %r = sub i32 %x, %y
+      ret i32 %r
+    }"""
+    for program in stages(ir, level):
+        assert results(program, [(9, 2)]) == [7]
+
+
+@LEVELS
+@pytest.mark.parametrize("name", ["returnaddress", "frameaddress"])
+def test_an_activations_addresses_outlast_a_call_and_outer_ones_are_null(name, level):
+    def asking(depth):
+        return f"""define void @g() {{ ret void }}
+        define ptr @f() {{
+          call void @g()
+          %r = call ptr @llvm.{name}(i32 {depth})
+          ret ptr %r
+        }}"""
+
+    assert gisel.parse(asking(0)).check(samples=4, opt_level=level)[1].verdict == "equal"
+    assert results(gisel.parse(asking(1)).run(opt_level=level), [()]) == [0]
