@@ -77,6 +77,7 @@ PASSES = {
             disabled_by="disable-block-placement",
         ),
         Pass("phi-node-elimination", "Eliminate PHI nodes for register allocation", "gisel.emit.allocation.phis"),
+        Pass("software-loops", "Count loops with calls in a register", "gisel.emit.expansion.software_loops"),
         Pass("twoaddressinstruction", "Two-Address instruction pass", "gisel.emit.allocation.ties"),
         Pass("register-coalescer", "Register Coalescer", "gisel.emit.allocation.coalescer"),
         Pass("greedy", "Greedy Register Allocator", "gisel.emit.allocation.allocator"),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from ..describe.branches import Branches, branches_of
 from ..describe.context import Context
 from ..mir.block import Block
@@ -18,7 +20,7 @@ def run(function: Function, context: Context) -> None:
     pinned = [last] if not last.successors and _falls_through(last) and last.number else []
     onward = {block: target for block in function.blocks if (target := _take_jump(block, branches))}
     _skip_empty_blocks(function, onward, branches)
-    order = _order(function, onward, branches, pinned)
+    order = _rotated(_order(function, onward, branches, pinned), onward, branches)
     set_layout(function, order)
     for block in order:
         if block in onward:
@@ -98,6 +100,19 @@ def _order(function: Function, onward: dict[Block, Block], branches: Branches, p
     if not _drop(unreached, function):
         order += unreached
     return [block for block in order if block not in pinned] + [block for block in pinned if block in order]
+
+
+def _rotated(order: list[Block], onward: dict[Block, Block], branches: Branches) -> list[Block]:
+    """A loop that is tested at its top would take two jumps a round. So the test moves to just before its exit."""
+    positions = {block: position for position, block in enumerate(order)}
+    places = {block: float(position) for block, position in positions.items()}
+    for latch, following in pairwise(order):
+        header = onward.get(latch)
+        if header is None or latch.first_terminator() is not None or not 0 < positions[header] < positions[latch]:
+            continue
+        if _conditional(header, branches) and following in header.successors:
+            places[header] = positions[latch] + 0.5
+    return sorted(order, key=places.__getitem__)
 
 
 def _in_cycles(function: Function, ranks: dict[Block, int]) -> set[Block]:

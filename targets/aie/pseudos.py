@@ -49,7 +49,11 @@ def expansions(
             Expansion(op["DelayedSchedBarrier"], _end_delay_slots),
         ],
         hardware_loop=HardwareLoop(
-            op["LoopStart"], counter=target.registers.physical["lc"], set_count=op[set_count], set_bounds=set_bounds
+            op["LoopStart"],
+            counter=target.registers.physical["lc"],
+            set_count=op[set_count],
+            set_bounds=set_bounds,
+            branch=op["PseudoJNZ"],
         ),
         counted_loop=CountedLoop(op["LoopDec"], op["LoopJNZ"], fused=op["PseudoJNZD"], add=op[add]),
     )

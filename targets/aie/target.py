@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _TRANSLATION = ("irtranslator", "aie-addrspace-flattening")
 _SELECTION = ("regbankselect", "aie-preisel-combiner", "instruction-select")
 _LEGALIZATION = ("aie-duplicate-PHI-elimination", "legalizer")
-_OUT_OF_SSA = ("phi-node-elimination", "twoaddressinstruction")
+_OUT_OF_SSA = ("phi-node-elimination", "software-loops", "twoaddressinstruction")
 _SCHEDULING = ("postmisched", "machine-alignment")
 _UNOPTIMIZED_EMISSION = (*_OUT_OF_SSA, "greedy", "prologepilog", "postrapseudos", *_SCHEDULING)
 _UNOPTIMIZED = (*_TRANSLATION, *_LEGALIZATION, *_SELECTION, "finalize-isel", *_UNOPTIMIZED_EMISSION)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ...mir.block import Block
-from ...mir.function import Function
 from ...mir.instruction import Instr
 from ...mir.opcode import CALLS, ENDS_LOOP
 from ...mir.operands import Imm
@@ -16,7 +15,10 @@ from .table import CountedLoop, HardwareLoop
 def expand_hardware_loops(e: Editor, rule: HardwareLoop, instructions: list[Instr]) -> None:
     ends: dict[Instr, Instr] = {}
     for end in instructions:
-        for start in _starts_of(e.function, rule, end) if end.opcode.has(ENDS_LOOP) else ():
+        starts, call = starts_and_call(rule, end) if end.opcode.has(ENDS_LOOP) else ([], None)
+        if call is not None:
+            raise e.function.error("a hardware loop cannot have a call between its start and its end", call)
+        for start in starts:
             if ends.setdefault(start, end) is not end:
                 raise e.function.error(f"one {rule.start.name} cannot start two hardware loops", start)
     for start in instructions:
@@ -28,22 +30,22 @@ def expand_hardware_loops(e: Editor, rule: HardwareLoop, instructions: list[Inst
                     rule.set_bounds(e, first, last)
 
 
-def _starts_of(function: Function, rule: HardwareLoop, end: Instr) -> list[Instr]:
-    """The hardware has one set of loop registers, which no call preserves. So nothing between may need them.
+def starts_and_call(rule: HardwareLoop, end: Instr) -> tuple[list[Instr], Instr | None]:
+    """The starts of a loop, and any call between them and its end. No call preserves the one set of loop registers.
 
     A write of a bound that the end reads is a start that has been expanded.
     """
+    function, call = end.parent.function, None
     bounds = units_of_all(end.opcode.implicit_uses)
     starts, seen, waiting = [], set[Block](), [(end.parent, end.previous)]
     while waiting:
         block, instr = waiting.pop()
         while instr is not None and instr is not end and instr.opcode is not rule.start:
             if instr.opcode.has(CALLS):
-                note = "an operation such as a division may have become this call"
-                raise function.error("a hardware loop cannot have a call between its start and its end", instr, [note])
-            if instr.opcode.has(ENDS_LOOP):
+                call = instr
+            elif instr.opcode.has(ENDS_LOOP):
                 raise function.error("a hardware loop cannot hold another: this is the end of the inner one", instr)
-            if written_units(instr) & bounds:
+            elif written_units(instr) & bounds:
                 break
             instr = instr.previous
         if instr is None:
@@ -53,7 +55,7 @@ def _starts_of(function: Function, rule: HardwareLoop, end: Instr) -> list[Instr
             seen.update(block.predecessors)
         elif instr.opcode is rule.start:
             starts.append(instr)
-    return starts
+    return starts, call
 
 
 def expand_counted_loops(e: Editor, rule: CountedLoop, instructions: list[Instr]) -> None:

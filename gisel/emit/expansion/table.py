@@ -39,7 +39,8 @@ class Expansion(Rule):
 class HardwareLoop(Rule):
     """`start` takes a count and a number to add to it. The loop's end is the instruction with the trait `ENDS_LOOP`.
 
-    `set_count` adds those two. `set_bounds` gets the loop's first block and the symbol of its last bundle.
+    `set_count` adds those two. `set_bounds` gets the loop's first block and the symbol of its last bundle. Where
+    a register must count instead, `branch` goes back unless that is 0.
     """
 
     def __init__(
@@ -49,8 +50,10 @@ class HardwareLoop(Rule):
         counter: PhysReg,
         set_count: Opcode,
         set_bounds: Callable[[Editor, Operand, Operand], None],
+        branch: Opcode,
     ) -> None:
         super().__init__("hardware_loop")
+        self.branch = branch
         self.start = start
         self.counter = counter
         self.set_count = set_count

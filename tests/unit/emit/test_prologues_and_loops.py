@@ -242,3 +242,23 @@ def test_a_wrong_move_is_blamed(target, monkeypatch):
     [verdict] = program.check(*PASSES)
     assert (verdict.verdict, verdict.rule) == ("differs", "copy_by_MOV_OR_pseudo")
     assert verdict.rule_source.startswith("targets/aie/pseudos.py:")
+
+
+@pytest.mark.parametrize("core", ["aie2p", "aie2ps"])
+@pytest.mark.parametrize("level", [0, 2])
+def test_a_hardware_loop_with_a_call_counts_in_a_register(core, level):
+    source = """define i32 @f(i32 %start, i32 %divisor) {
+    entry:
+      call void @llvm.set.loop.iterations.i32(i32 3)
+      br label %loop
+    loop:
+      %value = phi i32 [%start, %entry], [%next, %loop]
+      %next = udiv i32 %value, %divisor
+      %again = call i1 @llvm.loop.decrement.i32(i32 1)
+      br i1 %again, label %loop, label %done
+    done:
+      ret i32 %next
+    }"""
+    program = gisel.parse(source, core).run(opt_level=level)
+    assert "L_LEnd" not in program.to_assembly()
+    assert program.call("f", 1000, 5).result == 8

@@ -256,3 +256,17 @@ def test_real_jumps_may_have_peanos_barrier_after_them(passes):
 
 def test_a_return_takes_over_the_operands_of_its_barrier():
     assert "RET implicit $lr, implicit $r0" in compiled(_WITH_BARRIERS, "postrapseudos").to_mir()
+
+
+def test_a_loop_that_is_tested_at_its_top_takes_one_jump_a_round():
+    assert placed(f"""
+        bb.0:
+        $r0 = MOVA 3
+        bb.1:
+        PseudoJZ $r0, %bb.3
+        bb.2:
+        $r0 = CLZ $r0
+        PseudoJ_jump_imm %bb.1
+        bb.3:
+        {RETURN}
+    """) == [["MOVA", "PseudoJ_jump_imm %bb.2"], ["CLZ"], ["PseudoJNZ %bb.1"], ["PseudoRET"]]

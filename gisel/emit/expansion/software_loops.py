@@ -1,0 +1,32 @@
+"""The `software-loops` pass. A hardware loop with a call, which a division may become, counts in a register."""
+
+from __future__ import annotations
+
+from ...describe.context import Context
+from ...mir.builder import Inserter
+from ...mir.function import Function
+from ...mir.opcode import ENDS_LOOP
+from ...mir.operands import Imm
+from ...mir.types import NO_TYPE
+from .loops import starts_and_call
+from .table import expansions_of
+
+
+def run(function: Function, context: Context) -> None:
+    inserter = Inserter(function)
+    for end in [instr for instr in function.instructions() if instr.opcode.has(ENDS_LOOP)]:
+        table = expansions_of(context.target)
+        branch, add = table.hardware_loop.branch, table.counted_loop.add
+        starts, call = starts_and_call(table.hardware_loop, end)
+        if call is None:
+            continue
+        count = function.new_reg(NO_TYPE)
+        count.regclass = branch.inputs[0].regclass
+        for start in starts:
+            inserter.before(start)
+            inserter.insert(add, [count], start.operands[:2])
+            start.erase()
+        inserter.before(end)
+        inserter.insert(add, [count], [count, Imm(-1)])
+        inserter.insert(branch, [], [count, end.operands[1]])
+        end.erase()
