@@ -16,6 +16,7 @@ def run(function: Function, context: Context) -> None:
     inserter = Inserter(function)
     for end in [instr for instr in function.instructions() if instr.opcode.has(ENDS_LOOP)]:
         table = expansions_of(context.target)
+        assert table.hardware_loop and table.counted_loop, "a target with hardware loops has a table for them"
         branch, add = table.hardware_loop.branch, table.counted_loop.add
         starts, call = starts_and_call(table.hardware_loop, end)
         if call is None:
