@@ -64,8 +64,9 @@ class _Coalescer:
             values.note_copy(copy)
         values.settle()
         self._forget_dead_values(values)
+        solid = {reg for reg in self.pool if not self._comes_apart(reg, naming[reg])}
         for copy in sorted(copies, key=self._urgency):
-            if self._join(copy, values):
+            if copy.reg(0) not in solid and copy.reg(1) not in solid and self._join(copy, values):
                 copy.erase()
         for reg in self.inside:
             self._rename(reg, naming[reg])
@@ -73,6 +74,14 @@ class _Coalescer:
 
     def _exact_copies(self) -> list[Instr]:
         return [instr for instr in self.function.instructions() if self.pools.is_exact_copy(instr)]
+
+    def _comes_apart(self, reg: Reg, naming: list[Instr]) -> bool:
+        """Whether the allocator could give each part that is named a register of its own, and so undo a join."""
+        pool = self.pool[reg]
+        if pool.lane_count == 1:
+            return True
+        named = {index_in(instr.operands[position]) for instr in naming for position in positions_of(reg, instr)}
+        return named == {None} or pool.atoms([pool.lanes[index] for index in named]) != [None]
 
     def _urgency(self, copy: Instr) -> tuple[float, bool]:
         """The hottest first, and of those the copies of whole registers, which may be many moves."""

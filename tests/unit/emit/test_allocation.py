@@ -162,6 +162,18 @@ def test_the_dead_half_of_a_register_is_free():
     assert "SPILL" not in block
 
 
+def test_no_join_is_made_that_could_not_be_undone():
+    """There is no pool for the mask that is left of a qex beside its w, so that register cannot be taken apart."""
+    lines = [arguments(qex1="mqexsa", qex0="mqexsa", qex2="mqexsa", qex3="mqexsa")]
+    lines += [
+        "%y:eqeys = REG_SEQUENCE %qex1, %subreg.sub_even_vecmaskexp_704, %qex2, %subreg.sub_odd_vecmaskexp_704",
+        "FAKE_USE %y, %qex0",
+        "FAKE_USE %qex3",
+        "%w:vec256 = COPY %y.sub_w_vecmaskexp_352",
+    ]
+    assert len(allocated("\n".join([*lines, returning("%w", "$wl0")]))) == 1
+
+
 def test_a_constant_is_made_again_after_a_call_and_a_result_is_kept():
     lines = [arguments(r1="er"), "%k:er = MOVXM 123456", "%a:er = XOR %r1, %k", CALL, "%b:er = MUL %a, %k"]
     [block] = allocated("\n".join([*lines, returning("%b")]))
