@@ -92,15 +92,6 @@ def inverted_comparison(instr: Instr, c: Combiner) -> Rewrite:
     return invert
 
 
-def _may_count_down(condition: Reg) -> bool:
-    """The branch of a counted loop is selected together with its intrinsic, and only the way round that it came."""
-    while source := made_by(condition, g.COPY, g.G_ASSERT_ZEXT):
-        condition = source.reg(1)
-    test = made_by(condition, g.G_ICMP)
-    call = made_by(test.reg(2) if test else condition, g.G_INTRINSIC_W_SIDE_EFFECTS)
-    return call is not None and (test is None or call.operation.own_name == "llvm.loop.decrement.reg")
-
-
 @RULES.on(g.G_SELECT, example="SELECT(s1(0), x, y)")
 def decided_selection(instr: Instr, c: Combiner) -> Rewrite:
     condition, if_true, if_false = instr.sources
