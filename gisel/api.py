@@ -136,7 +136,7 @@ class Program:
 
         if not self._is_compiled:
             raise Error("there is no assembly before the pipeline's last pass", notes=["call run() first"])
-        printer = Printer(self._module, self._target)
+        printer = Printer(self._module, self._target, self._history[-1].context.options)
         return "".join([printer.header(), *map(printer.function, self._functions), printer.footer()])
 
     def __str__(self) -> str:

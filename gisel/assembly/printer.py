@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from ..describe.syntax import syntax_of
 from ..describe.target import Target
@@ -19,9 +19,10 @@ _TEXT = section(".text", "ax")
 
 
 class Printer:
-    """A file is the `header`, each `function`, and the `footer`."""
+    """A file is the `header`, each `function`, and the `footer`. `options` has the flags that choose sections."""
 
-    def __init__(self, module: Module, target: Target) -> None:
+    def __init__(self, module: Module, target: Target, options: Mapping[str, object] | None = None) -> None:
+        self._options = options or {}
         self.symbols = Symbols(module, target)
         self._file = os.path.basename(module.source.name)
         self._target = target
@@ -40,13 +41,14 @@ class Printer:
         return _text(self._function(function, self._count - 1))
 
     def footer(self) -> str:
-        return _text([*variable_lines(self.symbols), section(".note.GNU-stack", "")])
+        variables = variable_lines(self.symbols, apart=bool(self._options.get("data-sections")))
+        return _text([*variables, section(".note.GNU-stack", "")])
 
     def _function(self, function: Function, number: int) -> Iterator[str]:
         symbols, shown = self.symbols, shown_name(function.name)
         known = symbols.globals.get(function.name) or Global(function.name, 1, 1)
         symbol, group = symbols.written(function.name), symbols.group(known)
-        suffix = f".{function.name}" if group else ""
+        suffix = f".{function.name}" if group or self._options.get("function-sections") else ""
         code, end = Code(function, number, symbols, self._target), symbols.new_label(f".Lfunc_end{number}")
         alignment = max(function.alignment, known.alignment, syntax_of(self._target).alignment)
         heading = [*symbols.binding(known), aligning(alignment), f"\t.type\t{symbol},@function"]

@@ -15,13 +15,15 @@ _DIRECTIVES = {1: ".byte", 2: ".short", 4: ".word"}
 _LONG_ZEROS = re.compile(rb"\0{64,}")
 
 
-def variable_lines(symbols: Symbols) -> Iterator[str]:
+def variable_lines(symbols: Symbols, apart: bool) -> Iterator[str]:
+    """`apart` gives each variable a section of its own."""
     emitted = [each for each in symbols.globals.values() if each.linkage != "available_externally"]
     variables = [each for each in emitted if each.initial is not None and not each.name.startswith("llvm.")]
     # A section has one set of flags, whatever shares it.
     writable = {each.attributes.get("section") for each in variables if not each.is_constant}
     for variable in variables:
-        yield from _variable(variable, symbols, variable.attributes.get("section", "") in writable)
+        shares_writable_section = variable.attributes.get("section", "") in writable
+        yield from _variable(variable, symbols, _section_of(variable, symbols, shares_writable_section, apart))
     for name, kind in _ARRAYS.items():
         for priority, function, key in prioritized(symbols.globals[name]) if name in symbols.globals else ():
             owner = symbols.globals.get(key)
@@ -37,13 +39,13 @@ def variable_lines(symbols: Symbols) -> Iterator[str]:
             yield f"\t.set\t{symbols.written(each.name)}, {symbols.written(*each.addresses[0][1:])}"
 
 
-def _variable(variable: Global, symbols: Symbols, shares_writable_section: bool) -> Iterator[str]:
+def _variable(variable: Global, symbols: Symbols, placing: str) -> Iterator[str]:
     symbol = symbols.written(variable.name)
     yield commented(f"\t.type\t{symbol},@object", f"@{shown_name(variable.name)}")
     if variable.linkage == "common":
         yield f"\t.comm\t{symbol},{variable.size},{variable.alignment}"
     else:
-        yield _section_of(variable, symbols.group(variable), shares_writable_section)
+        yield placing
         yield from symbols.binding(variable)
         yield from [aligning(variable.alignment)] * (variable.alignment > 1)
         yield f"{symbol}:"
@@ -52,15 +54,15 @@ def _variable(variable: Global, symbols: Symbols, shares_writable_section: bool)
     yield ""
 
 
-def _section_of(variable: Global, group: str, shares_writable_section: bool) -> str:
-    name, is_writable = variable.attributes.get("section"), not variable.is_constant
+def _section_of(variable: Global, symbols: Symbols, shares_writable_section: bool, apart: bool) -> str:
+    name, is_writable, group = variable.attributes.get("section"), not variable.is_constant, symbols.group(variable)
     if name:
         is_writable = shares_writable_section
     else:
         is_zero = not variable.addresses and _is_zero(variable.initial or b"")
         name = ".rodata" if variable.is_constant else ".bss" if is_zero else ".data"
         # Some linkers take a variable's alignment from its section, so Peano has a section for each.
-        name += f".{variable.name}" if group else f".align.{variable.alignment}" if is_writable else ""
+        name += f".{variable.name}" if group or apart else f".align.{variable.alignment}" if is_writable else ""
     kind = _SECTION_KINDS.get(name.split(".")[1] if name.startswith(".") else "", "progbits")
     return section(name, "aw" if is_writable else "a", kind, group)
 

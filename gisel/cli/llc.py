@@ -63,7 +63,7 @@ def main(words: Sequence[str]) -> int:
     if pipeline.emits_assembly:
         from ..assembly import Printer
 
-        printer = Printer(opened.module, opened.target)
+        printer = Printer(opened.module, opened.target, pipeline.context.options)
         pieces = [printer.header(), *_compile(opened, pipeline, printer.function), printer.footer()]
     else:
         simplify = arguments.switch("simplify-mir")

@@ -69,6 +69,8 @@ PASS_FLAGS = [
     Flag("aie-combine-vec-shift-by-zero", SWITCH, "=false keeps a vshift by no bytes"),
     Flag("aie-prefer-broadcast-over-insert", SWITCH, "=false inserts the factors of a bf16 product into lane 0"),
     Flag("aie-shuffle-combine-max-inserts", NUMBER, "a shuffle becomes fewer insertions than this (default: lanes/2)"),
+    Flag("function-sections", SWITCH, "print each function in a section of its own"),
+    Flag("data-sections", SWITCH, "print each variable in a section of its own"),
     Flag("issue-limit", NUMBER, "at most this many instructions in a bundle, besides no-operations"),
     *(Flag(each.disabled_by, SWITCH, f"leave {each.name} out") for each in PASSES.values() if each.disabled_by),
     Flag("regbankselect-fast", SWITCH, "give each instruction its default banks"),

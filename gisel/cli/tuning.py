@@ -71,8 +71,8 @@ FLAGS = {
         pass-remarks-filter=TEXT
     """,
     "At the default only": """
-        code-model=small float-abi=default frame-pointer=none function-sections=false data-sections=false
-        disable-tail-calls=false tailcallopt=false enable-ipra=false
+        code-model=small float-abi=default frame-pointer=none disable-tail-calls=false tailcallopt=false
+        enable-ipra=false
     """,
 }
 

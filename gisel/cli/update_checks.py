@@ -49,7 +49,7 @@ def _bodies(source: Source, run: RunLine, sampling: Sampling) -> Bodies | None:
     arguments = Arguments([*llc.FLAGS, *options.LLC_FLAGS], run.flags)
     opened = Input(source, options.triple(arguments), opt_level=arguments.number("O", 2))
     pipeline = options.build_pipeline(arguments, opened.target)
-    printer = Printer(opened.module, opened.target) if pipeline.emits_assembly else None
+    printer = Printer(opened.module, opened.target, pipeline.context.options) if pipeline.emits_assembly else None
     bodies = {}
     for function in opened.functions():
         pipeline.run(function)

@@ -30,7 +30,7 @@ FLAGS = {
     "AIE optimizations": """
         aie-enable-ipsccp aie-enable-part-store-vect aie-post-select-opt aie-disable-fold-imm
         aie-fold-imm-require-one-use aie-no-cheap-inst-hoising aie-reserved-regs-licm aie-enable-if-conversion
-        aie-enable-tail-merge aie-simplify-crsr-edges
+        aie-enable-tail-merge aie-simplify-crsr-edges aie-libcalls-preserve-vectors
     """,
     "AIE combiner rules": " ".join(
         f"{combiner}combiner-{verb}-rule=TEXT" for combiner in _COMBINERS for verb in ("disable", "only-enable")

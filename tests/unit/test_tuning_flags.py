@@ -47,7 +47,7 @@ def test_no_name_is_listed_twice_or_has_a_meaning():
         ("-regalloc=best", "takes one of default, basic"),
         ("-frame-pointer=all", "takes only none, not 'all'"),
         ("-float-abi=hard", "takes only default"),
-        ("-function-sections", "takes only false, not 'true'"),
+        ("-tailcallopt", "takes only false, not 'true'"),
         ("-debug-only=pipeliner,legaliser", "did you mean 'legalizer'?"),
     ],
 )
