@@ -89,7 +89,10 @@ class Flight(Step):
         return value
 
     def reserve_effects(self) -> None:
-        """The world outside sees effects in the order of issue, also where their operands are read later."""
+        """The world outside sees effects in the order of issue, also where their operands are read later.
+
+        So whether an effect happens may depend only on what is read in the first cycle.
+        """
         opcode = self.instr.opcode
         if _has_effects.get(opcode, True):
             _has_effects[opcode] = False

@@ -108,9 +108,10 @@ def read_cascade(x: Step, enable: Value) -> Value:
 
 
 def _transfer(x: Step, name: str, enable: Value, *words: Value) -> None:
+    """A disabled one is recorded too, as its place among the effects is settled before its enable is read."""
     enable = enable.extended(1)
     x.require_defined(enable, "has an undefined enable")
-    x.effect(name, *words, when=enable.data != 0)
+    x.effect(name, *(choose(enable.data != 0, word, zeros(word.bits)) for word in words), enable)
 
 
 def _expanding_into(part: int) -> Behaviour:

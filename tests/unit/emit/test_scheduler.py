@@ -270,3 +270,14 @@ def test_a_loop_that_is_tested_at_its_top_takes_one_jump_a_round():
         bb.3:
         {RETURN}
     """) == [["MOVA", "PseudoJ_jump_imm %bb.2"], ["CLZ"], ["PseudoJNZ %bb.1"], ["PseudoRET"]]
+
+
+def test_a_cascade_read_keeps_its_place_among_effects_though_its_enable_comes_late():
+    body = f"""
+        $crscden = MOV_alu_mv_mv_mv_scl $r1
+        $x0 = VMOV_lda_mv_scd_x implicit $crscden
+        EVENT_event0
+        {RETURN}, implicit $x0
+    """
+    [verdict] = gisel.parse(function(body), "aie2p").check("postmisched", samples=16)
+    assert verdict.verdict == "equal", verdict
