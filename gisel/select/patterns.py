@@ -9,6 +9,7 @@ from __future__ import annotations
 from ..describe.rule import Rule, vocabulary
 from ..generic.opcodes import COPY, REG_SEQUENCE
 from ..mir.opcode import Term
+from ..mir.operands import Symbol, TableRef
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -182,6 +183,17 @@ def transform(name: str, compute: Callable[..., Operand | int | None]) -> Callab
 
 
 negated = transform("negated", lambda value: -value)
+
+
+def relocated(address: Var, flags: str) -> Derived:
+    """A symbol or a table's entry with these target flags."""
+
+    def flagged(old: Symbol | TableRef) -> Operand:
+        if isinstance(old, TableRef):
+            return TableRef(old.table, old.index, old.offset, flags)
+        return Symbol(old.name, old.is_external, old.offset, flags)
+
+    return Derived("relocated", flagged, (address,))
 
 
 class SubRegister:

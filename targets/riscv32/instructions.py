@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
     from gisel.describe.target import Target
 
+CONDITIONS = {"eq": "BEQ", "ne": "BNE", "slt": "BLT", "sge": "BGE", "ult": "BLTU", "uge": "BGEU"}
+"""The branch for each predicate. `Select_GPR_Using_CC_GPR` names a predicate by its position here."""
+
 _JUMPS = BRANCH | TERMINATOR | BARRIER
 _LEAVES = RETURNS | TERMINATOR | BARRIER
 
@@ -22,7 +25,7 @@ _ROWS = (
     ("LUI", "dst:GPR = upper:uimm20", 0),
     ("LB LBU LH LHU LW", "dst:GPR = base:GPR offset:simm12", LOADS),
     ("SB SH SW", "src:GPR base:GPR offset:simm12", STORES),
-    ("BEQ BNE BLT BGE BLTU BGEU", "a:GPR b:GPR target:block", BRANCH | TERMINATOR),
+    (" ".join(CONDITIONS.values()), "a:GPR b:GPR target:block", BRANCH | TERMINATOR),
     ("FENCE", "before:uimm4 after:uimm4", SIDE_EFFECTS),
     ("FENCE_TSO EBREAK UNIMP", "", SIDE_EFFECTS),
     ("PseudoBR", "target:block", _JUMPS),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gisel.generic import opcodes as g
-from gisel.mir.operands import INT_PREDICATES, Symbol, TableRef
+from gisel.mir.operands import INT_PREDICATES
 from gisel.mir.types import S8, S16, S32, scalar, vector
 from gisel.select.patterns import (
     REST,
@@ -17,7 +17,7 @@ from gisel.select.patterns import (
     op,
     part,
     pattern,
-    transform,
+    relocated,
     variables,
     width,
 )
@@ -63,16 +63,7 @@ def patterns(target: Target) -> Iterator[Pattern]:
     yield from _branches()
 
 
-def _with_flags(address: Symbol | TableRef, flags: str) -> Symbol | TableRef:
-    """The legalizer makes a global value of a jump table too."""
-    if isinstance(address, TableRef):
-        return TableRef(address.table, address.index, address.offset, flags)
-    return Symbol(address.name, address.is_external, address.offset, flags)
-
-
 def _values(target: Target) -> Iterator[Pattern]:
-    relocation = f"{target.name}-global"
-    relocated = transform("relocated", lambda address: _with_flags(address, relocation))
     yield pattern(g.G_IMPLICIT_DEF(), g.IMPLICIT_DEF())
     yield pattern(g.G_PHI(REST), g.PHI(REST))
     for move, homes in (
@@ -83,7 +74,7 @@ def _values(target: Target) -> Iterator[Pattern]:
     ):
         yield pattern(g.G_CONSTANT(k), move(k), on=(width(20, 32), homes))
     yield pattern(g.G_CONSTANT(k), op.MOVXM(k), on=width(20, 32))
-    yield pattern(g.G_GLOBAL_VALUE(a), op.MOVXM(relocated(a)))
+    yield pattern(g.G_GLOBAL_VALUE(a), op.MOVXM(relocated(a, f"{target.name}-global")))
     yield pattern(g.G_FRAME_INDEX(a), op.PseudoFI(a))
 
 
