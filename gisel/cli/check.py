@@ -19,7 +19,7 @@ from ..errors import Error, Source
 from ..inputs import Input, is_assembly, read_source
 from ..lit import Check, RunLine, run_lines
 from ..mir.function import Function
-from ..registry import target_names
+from ..registry import is_target, target_names
 from . import options
 from .flags import NUMBER, SWITCH, Arguments, Flag, help_text
 from .progress import Progress
@@ -75,12 +75,13 @@ def sampling_of(arguments: Arguments) -> Sampling:
 def _jobs(arguments: Arguments) -> Iterator[tuple[str, Job]]:
     """Each with a label, where a function is checked more than once."""
     if arguments.switch("expected"):
-        yield from expected_jobs(read_source(options.only_file(arguments)), options.triple(arguments))
+        source = read_source(options.only_file(arguments))
+        yield from expected_jobs(source, options.triple(arguments), arguments.items("load"))
     elif len(arguments.files) == 2 and is_assembly(arguments.files[1]):
         yield from _assembly_jobs(options.open_input(arguments, arguments.files[0]), read_source(arguments.files[1]))
     elif len(arguments.files) == 2:
         before = options.open_input(arguments, arguments.files[0])
-        after = Input(read_source(arguments.files[1]), before.target.name)
+        after = Input(read_source(arguments.files[1]), before.target)
         for name in before.function_names:
             yield "", partial(check_pair, name, before.function, before.target, partial(_counterpart, after, name))
     else:
@@ -119,25 +120,33 @@ def _counterpart(after: Input, name: str) -> list[Function]:
     return [function]
 
 
-def expected_jobs(source: Source, only_triple: str = "") -> Iterator[tuple[str, Job]]:
-    wanted = [only_triple.partition("-")[0]] if only_triple else ["", *target_names()]
+def expected_jobs(source: Source, only_triple: str = "", load: Sequence[str] = ()) -> Iterator[tuple[str, Job]]:
+    only = only_triple.partition("-")[0]
+
+    def is_wanted(triple: str) -> bool:
+        return triple.partition("-")[0] == only if only else not triple or is_target(triple)
+
     runs = [run for run in run_lines(source) if run.filecheck is not None and not run.must_fail]
-    runs = [run for run in runs if run.triple.partition("-")[0] in wanted]
+    runs = [run for run in runs if is_wanted(run.triple)]
     if not runs:
-        raise Error(f"no RUN line pipes llc into FileCheck for {' or '.join(filter(None, wanted))}", source)
+        raise Error(f"no RUN line pipes llc into FileCheck for {only or ' or '.join(target_names())}", source)
     for run in runs:
         opened = Input(source, run.triple, opt_level=run.opt_level)
         label = f"{opened.target.name} (line {run.line})" if len(runs) > 1 else ""
-        checks = expected.checks_by_function(source, run)
-        # Whatever the flags, a `name:` line is that of MIR.
-        in_assembly = run.prints_assembly and not checks
-        if in_assembly:
-            readings = ExpectedAssembly(opened.module, opened.target, opened.function_names, run).readings
-        else:
-            readings = partial(_readings, opened, checks, run)
-        for name in opened.function_names:
-            job = partial(check_pair, name, opened.function, opened.target, partial(readings, name))
-            yield label, partial(job, is_assembly=in_assembly)
+        yield from ((label, job) for job in expected_jobs_of(opened, source, run))
+
+
+def expected_jobs_of(opened: Input, source: Source, run: RunLine) -> Iterator[Job]:
+    checks = expected.checks_by_function(source, run)
+    # Whatever the flags, a `name:` line is that of MIR.
+    in_assembly = run.prints_assembly and not checks
+    if in_assembly:
+        readings = ExpectedAssembly(opened.module, opened.target, opened.function_names, run).readings
+    else:
+        readings = partial(_readings, opened, checks, run)
+    for name in opened.function_names:
+        job = partial(check_pair, name, opened.function, opened.target, partial(readings, name))
+        yield partial(job, is_assembly=in_assembly)
 
 
 def _readings(opened: Input, checks: Mapping[str, list[Check]], run: RunLine, name: str) -> list[Function]:
