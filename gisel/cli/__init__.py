@@ -23,6 +23,7 @@ COMMANDS: dict[str, str] = {
     "lint": "check a target's rules, and run each of its patterns",
     "fuzz": "take random functions through the passes and the checker",
     "reduce": "shrink a function that fails or differs to a lit test",
+    "test": "run a folder of lit tests with gisel standing for llc, or audit their CHECK lines",
     "update-checks": "rewrite a test's CHECK lines, if the output computes the right values",
 }
 
