@@ -12,6 +12,7 @@ from .inputs import Input, read_source
 from .mir.function import Function
 from .mir.write import print_function, print_module_header
 from .pipeline import Pipeline, named_passes, standard_passes
+from .registry import ends_in_assembly
 from .verify import verify
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from .emulate.plain import Argument, Outcome
 
 __all__ = ["Error", "Program", "load", "parse"]
+
+Path = str | os.PathLike[str]
 
 
 class Program:
@@ -111,7 +114,7 @@ class Program:
         context = Context(self._target, opt_level, options)
         chosen = named_passes(passes, self._target) if passes else standard_passes(context)
         is_last = [each.name for each in chosen[-1:]] == [self._target.pipelines[0][-1]]
-        return Pipeline(context, chosen, verify_each=verify, emits_assembly=is_last)
+        return Pipeline(context, chosen, verify_each=verify, emits_assembly=is_last and ends_in_assembly(self._target))
 
     def _translate_for(self, opt_level: int) -> None:
         """The first run's level is also the translator's."""
@@ -134,6 +137,8 @@ class Program:
         """The text that the command line writes after the whole pipeline, which must have been run."""
         from .assembly import Printer
 
+        if not ends_in_assembly(self._target):
+            raise Error(f"the pipeline of {self.target} ends in MIR", notes=["to_mir() gives it"])
         if not self._is_compiled:
             raise Error("there is no assembly before the pipeline's last pass", notes=["call run() first"])
         printer = Printer(self._module, self._target, self._history[-1].context.options)
@@ -143,11 +148,18 @@ class Program:
         return self.to_mir()
 
 
-def parse(text: str, triple: str = "", *, name: str = "<string>") -> Program:
-    """Reads and verifies the text of MIR or LLVM IR. `name` stands for the file in errors."""
-    return Program(Input(Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n")), triple))
+def parse(text: str, triple: str = "", *, name: str = "<string>", rules: Path | Sequence[Path] = ()) -> Program:
+    """Reads and verifies the text of MIR or LLVM IR. `name` stands for the file in errors.
+
+    `rules` names Python files, as `-load` does. They hold for this program only.
+    """
+    return Program(Input(Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n")), triple, load=_paths(rules)))
 
 
-def load(path: str | os.PathLike[str], triple: str = "") -> Program:
+def load(path: Path, triple: str = "", *, rules: Path | Sequence[Path] = ()) -> Program:
     """Reads and verifies a file of MIR, LLVM IR or bitcode."""
-    return Program(Input(read_source(os.fspath(path)), triple))
+    return Program(Input(read_source(os.fspath(path)), triple, load=_paths(rules)))
+
+
+def _paths(given: Path | Sequence[Path]) -> list[str]:
+    return [os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)]

@@ -12,7 +12,7 @@ from .registry import DEFAULT_TRIPLE, find_target
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterator, Sequence
 
     from .describe.target import Target
     from .mir.function import Function
@@ -61,9 +61,17 @@ class Input:
     """A file of MIR or LLVM IR, and its target: that of `triple`, else of the file's own triple, else the default.
 
     IR is translated as it is read, as for `opt_level`. `language` is "mir" or "ir", where the file is not to decide.
+    `load` names files of rules for the target. A `Target` in place of the triple is taken as it is.
     """
 
-    def __init__(self, source: Source, triple: str = "", language: str = "", opt_level: int = 2) -> None:
+    def __init__(
+        self,
+        source: Source,
+        triple: str | Target = "",
+        language: str = "",
+        opt_level: int = 2,
+        load: Sequence[str] = (),
+    ) -> None:
         if is_assembly(source.name) and not language:
             usage = "name the IR first, as in 'gisel run kernel.ll kernel.s' or 'gisel check kernel.ll kernel.s'"
             raise Error("assembly does not say what its functions take and give", source, notes=[usage])
@@ -73,13 +81,13 @@ class Input:
             from .translate.reader import IRReader, stated_triple
 
             own = stated_triple(source)
-            self.target = _target(source, triple, own)
+            self.target = _target(source, triple, own, load)
             translator = IRReader(source, own, self.target)
             self.module, self.function_names = translator.module, translator.function_names
             self._read: Callable[[int], Function] = lambda index: translator.function(index, self.opt_level)
         else:
             reader = Reader(source)
-            self.target = _target(source, triple, reader.module.triple)
+            self.target = _target(source, triple, reader.module.triple, load)
             self.module, self.function_names = reader.module, reader.function_names
             self._read = lambda index: reader.function(index, self.target)
         self._indices = {name: index for index, name in enumerate(self.function_names)}
@@ -105,11 +113,13 @@ def is_ir(source: Source) -> bool:
     return first[1].startswith(_IR_STARTS) if first else source.text.lstrip().startswith(";")
 
 
-def _target(source: Source, triple: str, own_triple: str) -> Target:
+def _target(source: Source, triple: str | Target, own_triple: str, load: Sequence[str]) -> Target:
+    if not isinstance(triple, str):
+        return triple
     try:
-        return find_target(triple or own_triple or DEFAULT_TRIPLE)
+        return find_target(triple or own_triple or DEFAULT_TRIPLE, load)
     except Error as error:
-        if not triple:
+        if not triple and error.source is None:
             error.source = source
             error.line = source.text.count("\n", 0, max(0, source.text.find("target triple"))) + 1
         raise

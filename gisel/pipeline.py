@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from .mir.instruction import Instr
     from .registry import Pass
 
-TRACEBACK_VARIABLE = "GISEL_TRACEBACK"
-
 
 def named_passes(names: Sequence[str], target: Target) -> list[Pass]:
     return [find_pass(name, target) for name in names if name != "none"]
@@ -57,9 +55,14 @@ def standard_passes(
 
 
 def internal_error(failure: Exception, activity: str) -> Error:
-    """A fault of gisel's own, as an error that a user can report."""
+    """A fault of gisel's own, as an error that a user can report; or one in the user's rules, at its line."""
+    from .faults import TRACEBACK_VARIABLE, users_fault
+
     if os.environ.get(TRACEBACK_VARIABLE):
         raise failure
+    if error := users_fault(failure):
+        error.notes.append(f"{activity}; {TRACEBACK_VARIABLE}=1 shows the whole traceback")
+        return error
     return Error(
         f"internal error {activity}: {type(failure).__name__}: {failure}",
         notes=[f"this is a bug in gisel; {TRACEBACK_VARIABLE}=1 shows where"],
@@ -131,7 +134,7 @@ class Pipeline:
             raise
         except Exception as failure:
             error = internal_error(failure, f"in the pass '{step.name}' on function '{function.name}'")
-            raise function.error(error.message, notes=error.notes) from failure
+            raise error if error.source else function.error(error.message, notes=error.notes) from failure
         finally:
             self.seconds[step.title] = self.seconds.get(step.title, 0.0) + perf_counter() - started
 

@@ -25,7 +25,7 @@ class Probe:
 
     def __init__(self, specimen: Specimen, target: Target) -> None:
         text, self.line = function_around(specimen, pointer(0, target.pointer_bits))
-        [self.function] = Input(Source("", text), target.name).functions()
+        [self.function] = Input(Source("", text), target).functions()
 
     def instructions(self) -> list[Instr]:
         return [instr for instr in self.function.instructions() if instr.line == self.line]
@@ -58,6 +58,6 @@ def read_type(text: str, target: Target) -> Type:
     spelled = re.sub(r"^(\d+)x(\w+)$", r"<\1 x \2>", text)
     mir = f"---\nname: f\nbody: |\n  bb.0:\n    %0:_({spelled}) = G_IMPLICIT_DEF\n"
     try:
-        return next(Input(Source("", mir), target.name).functions()).regs[0].type
+        return next(Input(Source("", mir), target).functions()).regs[0].type
     except Error as error:
         raise Error(f"cannot read the type '{text}': {error.message}") from None

@@ -5,63 +5,27 @@ from __future__ import annotations
 import os
 from importlib import import_module
 
+from .describe.passes import Pass as Pass
 from .errors import Error, did_you_mean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Sequence
+    from types import ModuleType
 
-    from .describe.context import Context
     from .describe.target import Target
-    from .mir.function import Function
 
 DEFAULT_TRIPLE = "aie2p"
 _TARGETS = "gisel.targets"
-_COMBINES = f"{_TARGETS}.aie.combines"
-_ADDRESSING = f"{_TARGETS}.aie.combines.addressing"
-
-
-class Pass:
-    """`module`, or the object `module:NAME`, has `run(function, context)`. The property `sets` holds afterwards.
-
-    The flag `disabled_by` takes it out of a standard pipeline.
-    """
-
-    def __init__(self, name: str, title: str, module: str, sets: str = "", disabled_by: str = "") -> None:
-        self.disabled_by = disabled_by
-        self.name = name
-        self.title = title
-        self.module = module
-        self.sets = sets
-
-    def load(self) -> Any:
-        module, _, name = self.module.partition(":")
-        return getattr(import_module(module), name) if name else import_module(module)
-
-    def run(self, function: Function, context: Context) -> None:
-        self.load().run(function, context)
-        if self.sets:
-            function.properties.add(self.sets)
-
 
 VERIFIER = Pass("machineverifier", "Verify generated machine code", "gisel.verify")
 PASSES = {
     each.name: each
     for each in [
         Pass("irtranslator", "IRTranslator", "gisel.translate"),
-        Pass("aie-addrspace-flattening", "AIE Address Space Flattening", f"{_TARGETS}.aie.optimize.address_spaces"),
-        Pass("aie-duplicate-PHI-elimination", "AIE Eliminate Duplicate PHI Pass", f"{_COMBINES}.duplicate_phis"),
         Pass("legalizer", "Legalizer", "gisel.legalize.engine", sets="legalized"),
-        Pass("aie-cluster-base-address", "AIE Base Address Clustering Optimization", f"{_ADDRESSING}.chains"),
-        Pass("aie-ptr-mod-opt", "AIE Pointer Modifier Optimization", f"{_ADDRESSING}.modes"),
         Pass("regbankselect", "RegBankSelect", "gisel.banks.engine", sets="regBankSelected"),
         Pass("instruction-select", "InstructionSelect", "gisel.select.engine", sets="selected"),
-        Pass("aie-prelegalizer-combiner", "AIEPreLegalizerCombiner", f"{_COMBINES}:PRELEGALIZER"),
-        Pass("aie-postlegalizer-generic-combiner", "AIE Post Legalizer Generic Combiner", f"{_COMBINES}:GENERIC"),
-        Pass("aie-postlegalizer-custom-combiner", "AIE Post Legalizer Custom Combiner", f"{_COMBINES}:CUSTOM"),
-        Pass("aie-postlegalizer-final-combiner", "AIE Post Legalizer Final Combiner", f"{_COMBINES}:FINAL"),
-        Pass("aie-preisel-combiner", "AIEPreISelCombiner", f"{_COMBINES}:PREISEL"),
-        Pass("aie-post-select-optimize", "AIE Post Select Optimizer", f"{_TARGETS}.aie.optimize.after_selection"),
         Pass("dead-mi-elimination", "Remove dead machine instructions", "gisel.optimize.dead_instructions"),
         Pass("finalize-isel", "Finalize ISel and expand pseudo-instructions", "gisel.optimize.finalize"),
         Pass(
@@ -91,45 +55,80 @@ PASSES = {
         VERIFIER,
     ]
 }
+_OTHER_NAMES = {"regallocfast": "greedy", "virtregrewriter": "greedy"}
 
 
-_OTHER_NAMES = {"regallocfast": "greedy", "virtregrewriter": "greedy", "aie-machine-alignment": "machine-alignment"}
+def passes_of(target: Target) -> dict[str, Pass]:
+    """A target's own outrank the framework's."""
+    return PASSES | target.passes
 
 
 def find_pass(name: str, target: Target) -> Pass:
     """A pass that a family of targets shares, `FAMILY-x`, also answers to a member's name: `FAMILY2-x`."""
-    name = _OTHER_NAMES.get(name, name)
-    if name in PASSES:
-        return PASSES[name]
+    passes = passes_of(target)
+    if name not in passes:
+        name = target.other_pass_names.get(name) or _OTHER_NAMES.get(name, name)
+    if name in passes:
+        return passes[name]
     member, _, job = name.partition("-")
-    for known, found in PASSES.items():
+    for known, found in target.passes.items():
         family, _, known_job = known.partition("-")
         if job == known_job and member.startswith(family) and target.name.startswith(family):
             return found
-    hint = did_you_mean(name, PASSES)
-    raise Error(f"unknown pass '{name}'{hint}", notes=[f"the passes are {', '.join(PASSES)}"])
+    hint = did_you_mean(name, passes)
+    raise Error(f"unknown pass '{name}'{hint}", notes=[f"the passes are {', '.join(passes)}"])
 
 
-def _folders() -> list[str]:
+def ends_in_assembly(target: Target) -> bool:
+    """Only scheduled code can be printed as assembly. A pipeline that stops short of that ends in MIR."""
+    return any(find_pass(name, target).sets == "scheduled" for name in target.pipelines[0])
+
+
+def _folders(holding: str = "__init__") -> list[str]:
     root = import_module(_TARGETS).__path__[0]
-    return sorted(name for name in os.listdir(root) if os.path.isfile(os.path.join(root, name, "__init__.py")))
+    return sorted(name for name in os.listdir(root) if os.path.isfile(os.path.join(root, name, f"{holding}.py")))
 
 
-def _target_in(folder: str) -> Target | None:
+def built_in_modules(name: str) -> list[ModuleType]:
+    """Those of that name in the built-in targets' folders. Files are looked for, as importing every target is slow."""
+    return [import_module(f"{_TARGETS}.{folder}.{name}") for folder in _folders(name)]
+
+
+def _built_in(name: str) -> Target | None:
     """A folder without a `TARGET` holds what several targets share."""
-    target: Target | None = getattr(import_module(f"{_TARGETS}.{folder}"), "TARGET", None)
-    return target
+    return getattr(import_module(f"{_TARGETS}.{name}"), "TARGET", None) if name in _folders() else None
+
+
+def built_in_targets() -> list[Target]:
+    return list(filter(None, map(_built_in, _folders())))
 
 
 def target_names() -> list[str]:
-    return [folder for folder in _folders() if _target_in(folder)]
+    """With those of installed packages, which is slow."""
+    from . import installed
+
+    return list(dict.fromkeys([*(each.name for each in built_in_targets()), *installed.names()]))
 
 
-def find_target(triple: str) -> Target:
+def is_target(triple: str) -> bool:
     name = triple.partition("-")[0]
-    target = _target_in(name) if name in _folders() else None
+    return _built_in(name) is not None or name in target_names()
+
+
+def find_target(triple: str, load: Sequence[str] = ()) -> Target:
+    """With the rules of the Python files in `load`, it is a copy: the target itself stays as it is."""
+    name = triple.partition("-")[0]
+    target = _built_in(name)
+    if target is None:
+        from . import installed
+
+        target = installed.find(name)
     if target is None:
         known = target_names()
         hint = did_you_mean(name, known)
         raise Error(f"unknown target triple '{triple}'{hint}", notes=[f"the targets are {', '.join(known)}"])
+    if load:
+        from .extend import extended
+
+        return extended(target, load)
     return target

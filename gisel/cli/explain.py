@@ -16,7 +16,6 @@ from ..legalize.rules import Legality
 from ..mir.opcode import GENERIC, Slot
 from ..mir.types import Type, pointer
 from ..probe import CORE_PASSES, Probe, Steps, read_type, signature
-from ..registry import DEFAULT_TRIPLE, find_target
 from . import options
 from .flags import Arguments, help_text
 
@@ -28,9 +27,9 @@ Give one type, or each of the opcode's types in order: 'G_ZEXT s64, s1'. A load 
 def main(words: Sequence[str]) -> int:
     arguments = Arguments(options.LLC_FLAGS, words)
     if options.wants_help(arguments):
-        print(help_text(_USAGE, {"flags": [*options.PIPELINE_FLAGS[:3], *options.PASS_FLAGS]}))
+        print(help_text(_USAGE, {"flags": [*options.PIPELINE_FLAGS[:4], *options.PASS_FLAGS]}))
         return 0
-    target = find_target(options.triple(arguments) or DEFAULT_TRIPLE)
+    target = options.target_of(arguments)
     specimen = _specimen(" ".join(arguments.files), target)
     arguments.values["run-pass"] = list(CORE_PASSES)
     pipeline = options.build_pipeline(arguments, target)

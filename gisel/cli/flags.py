@@ -49,7 +49,10 @@ class Flag:
 
 
 class FlagGroup(Flag):
-    """One row that stands for many flags. `load` gives them, and is called only for a word that no other row has."""
+    """One row that stands for many flags. `load` gives them, and is called only for a word that no earlier row has.
+
+    The help lists the flags of a group without a name.
+    """
 
     def __init__(self, name: str, help: str, load: Callable[[], Sequence[Flag]]) -> None:
         super().__init__(name, SWITCH, help)
@@ -91,7 +94,8 @@ class Arguments:
         for flag in self._flags.values():
             if flag.joined and name.startswith(flag.name):
                 return flag, name.removeprefix(flag.name)
-        self._members = self._members or {flag.name: flag for group in self._groups for flag in group.load()}
+        while name not in self._members and self._groups:
+            self._members = {flag.name: flag for flag in self._groups.pop(0).load()} | self._members
         if name in self._members:
             return self.grouped.setdefault(name, self._members[name]), text if equals else None
         hint = did_you_mean(f"-{name}", (f"-{known}" for known in [*self._flags, *self._members]))
@@ -123,10 +127,15 @@ class Arguments:
         return value if isinstance(value, list) else []
 
 
+def _rows(flags: Sequence[Flag]) -> list[tuple[str, str]]:
+    listed = [flag.load() if isinstance(flag, FlagGroup) and not flag.name else [flag] for flag in flags]
+    return [(flag.usage(), flag.help) for some in listed for flag in some]
+
+
 def help_text(usage: str, sections: Mapping[str, Sequence[Flag] | Mapping[str, str]]) -> str:
     """A section is a table of flags, or of names and what they do."""
     lines = [f"usage: {usage}"]
     for title, section in sections.items():
-        rows = section.items() if hasattr(section, "items") else [(flag.usage(), flag.help) for flag in section]
+        rows = section.items() if hasattr(section, "items") else _rows(section)
         lines += ["", f"{title}:", *(f"  {name:<33} {help}" for name, help in rows)]
     return "\n".join(lines)

@@ -12,7 +12,6 @@ from ..errors import Error, Source, did_you_mean
 from ..fuzz.campaign import MAX_STEPS, SAMPLES, Campaign
 from ..fuzz.report import Report
 from ..reduce.findings import KINDS, Finding
-from ..registry import DEFAULT_TRIPLE, find_target
 from . import options
 from .flags import LIST, NUMBER, SWITCH, TEXT, Arguments, Flag, help_text
 from .output import write_text
@@ -61,7 +60,7 @@ def _run(arguments: Arguments) -> Report:
     count = arguments.positive("count", _COUNT) if "count" in arguments.values or seconds is None else None
     sampling = Sampling(arguments.positive("samples", SAMPLES), arguments.number("seed", 0), MAX_STEPS)
     processes = arguments.positive("jobs", os.cpu_count() or 1)
-    subject = subject_of(arguments, find_target(options.triple(arguments) or DEFAULT_TRIPLE))
+    subject = subject_of(arguments, options.target_of(arguments))
     campaign = Campaign(subject, sampling, processes, arguments.items("ignore"))
     with Progress(count, "functions") as progress:
 

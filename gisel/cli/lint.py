@@ -13,15 +13,16 @@ from ..check.trial import Sampling
 from ..errors import Error
 from ..lint.findings import condensed
 from ..lint.linter import SAMPLES, Linter
-from ..registry import DEFAULT_TRIPLE, find_target
+from ..registry import DEFAULT_TRIPLE
 from .flags import NUMBER, SWITCH, TEXT, Arguments, Flag, help_text
-from .options import HELP_FLAGS, wants_help
+from .options import HELP_FLAGS, LOAD_FLAG, target_of, wants_help
 from .progress import Progress
 
 _MOST_PROCESSES = 8
 
 FLAGS = [
     Flag("mtriple", TEXT, f"the target (default: {DEFAULT_TRIPLE})", value="TRIPLE"),
+    LOAD_FLAG,
     Flag("only", TEXT, "just the patterns and opcodes whose name or file:line matches", value="REGEX"),
     Flag("samples", NUMBER, f"how many inputs each function gets (default: {SAMPLES})"),
     Flag("seed", NUMBER, "chooses the inputs (default: 0)"),
@@ -43,7 +44,7 @@ def main(words: Sequence[str]) -> int:
         raise Error(f"-only is no regular expression: {failure}") from None
     sampling = Sampling(arguments.positive("samples", SAMPLES), arguments.number("seed", 0))
     processes = arguments.positive("jobs", min(_MOST_PROCESSES, os.cpu_count() or 1))
-    linter = Linter(find_target(arguments.text("mtriple", DEFAULT_TRIPLE)), sampling, only)
+    linter = Linter(target_of(arguments), sampling, only)
     with Progress(len(linter.jobs), "checks") as progress:
         report = linter.run(processes, progress.advance)
     if arguments.switch("json"):

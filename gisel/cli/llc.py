@@ -11,7 +11,7 @@ from ..errors import Error
 from ..inputs import Input
 from ..mir import instruction
 from ..mir.write import print_function, print_module_header
-from ..registry import PASSES, VERIFIER, target_names
+from ..registry import PASSES, VERIFIER, built_in_targets, find_target, target_names
 from . import COMMANDS, options
 from .flags import SWITCH, TEXT, Arguments, Flag, help_text
 from .output import write_text
@@ -45,7 +45,7 @@ _COLLECT_AFTER = 2_000
 def main(words: Sequence[str]) -> int:
     arguments = Arguments([*FLAGS, *options.LLC_FLAGS], words)
     if options.wants_help(arguments):
-        print(_help())
+        print(_help(options.triple(arguments)))
         return 0
     if arguments.switch("version"):
         print(_version())
@@ -110,14 +110,20 @@ def _version() -> str:
     return f"gisel {__version__} ({core})\ntargets: {', '.join(target_names())}"
 
 
-def _help() -> str:
+def _help(triple: str) -> str:
+    """An installed target's flags and passes are listed when the triple names it."""
+    targets = built_in_targets()
+    outside = [each for each in map(find_target, filter(None, [triple])) if each not in targets]
+    own = [each.find_module("flags") for each in outside]
+    passes = PASSES | {name: each for target in targets + outside for name, each in target.passes.items()}
+    flags = [*FLAGS, *options.HELP_FLAGS, *options.PIPELINE_FLAGS, *options.PASS_FLAGS]
     return help_text(
         "gisel [command] [flags] [FILE]\n\nFILE is MIR, LLVM IR or bitcode. "
         "Flags take one dash or two, and a value after '=' or a space.",
         {
             "commands": COMMANDS,
-            "flags": [*FLAGS, *options.HELP_FLAGS, *options.PIPELINE_FLAGS, *options.PASS_FLAGS],
-            "accepted without effect": options.IGNORED_FLAGS,
-            "passes": {name: each.title for name, each in PASSES.items()},
+            "flags": [*flags, *options.flags_in(own, "FLAGS")],
+            "accepted without effect": [*options.IGNORED_FLAGS, *options.flags_in(own, "IGNORED_FLAGS")],
+            "passes": {name: each.title for name, each in passes.items()},
         },
     )

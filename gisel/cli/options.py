@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from ..describe.context import Context
 from ..errors import Error
 from ..inputs import Input, read_source
 from ..pipeline import Pipeline, named_passes, standard_passes
-from ..registry import PASSES
-from .flags import LIST, NUMBER, SWITCH, TEXT, Flag, FlagGroup
+from ..registry import DEFAULT_TRIPLE, PASSES, built_in_modules, ends_in_assembly, find_target, passes_of
+from .flags import LIST, NUMBER, REPEATED, SWITCH, TEXT, Flag, FlagGroup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from types import ModuleType
+
     from ..describe.target import Target
+    from ..lit import RunLine
     from ..registry import Pass
     from .flags import Arguments
 
@@ -22,10 +27,13 @@ HELP_FLAGS = [
     Flag("h", SWITCH, "the same as -help"),
 ]
 
+LOAD_FLAG = Flag("load", REPEATED, "add the rules of this Python file to the target; may be repeated", value="FILE")
+
 PIPELINE_FLAGS = [
-    Flag("mtriple", TEXT, "the target (default: the file's own triple, else aie2p)", value="TRIPLE"),
+    Flag("mtriple", TEXT, f"the target (default: the file's own triple, else {DEFAULT_TRIPLE})", value="TRIPLE"),
     Flag("march", TEXT, "the target; outranks -mtriple", value="NAME"),
     Flag("O", NUMBER, "the optimization level (default: 2)", choices=("0", "1", "2", "3"), joined=True),
+    LOAD_FLAG,
     Flag("run-pass", LIST, "run just these passes, in this order; 'none' only reads and prints"),
     Flag("start-before", TEXT, "start the pipeline with this pass", value="PASS"),
     Flag("start-after", TEXT, "start the pipeline after this pass", value="PASS"),
@@ -42,40 +50,10 @@ PIPELINE_FLAGS = [
     Flag("x", TEXT, "the input's language (default: by its name, else by its first line)", choices=("mir", "ir")),
 ]  # fmt: skip
 
-# Passes find these in `Context.options`.
-PASS_FLAGS = [
-    Flag("mattr", LIST, "target features, such as +a,-b; the built-in targets have none"),
-    Flag("gisel-disable-rule", LIST, "pass over the rules of these names"),
-    Flag("gisel-no-fallback", SWITCH, "refuse what the target's own legalizer rules have no answer to"),
-    Flag("pass-remarks-missed", TEXT, "=gisel-fallback tells of each line that needs the fallback tier", value="REGEX"),
-    Flag("aie-isel-absorb-addr-truncating-mask", SWITCH, "=false keeps masks that a vector access makes needless"),
-    Flag("aie-address-chaining", SWITCH, "=false turns aie-cluster-base-address off"),
-    Flag("aie-chain-addr-scl-ldst", SWITCH, "=false chains no addresses of scalars"),
-    Flag("aie-chain-addr-vec-ldst", SWITCH, "=false chains no addresses of vectors"),
-    Flag("aie-chain-addr-multi-block", SWITCH, "=false chains nothing from a pointer that later blocks read"),
-    Flag("aie-chain-addr-detach-cond-load-jump", SWITCH, "=false also chains the loads that decide a branch"),
-    Flag("aie-chain-addr-cross-block-reuse", SWITCH, "=false continues no chain from a dominating block"),
-    Flag("aie-chain-addr-cross-block-reuse-max-steps", NUMBER, "how many dominators to search for one (default: 8)"),
-    Flag("aie-chain-stack", SWITCH, "=false chains no addresses of stack arguments"),
-    Flag("aie-global-ptr-mod-opt", SWITCH, "=false folds addresses one access at a time, not block by block"),
-    Flag("aie-postinc-extra-cursor-penalty", SWITCH, "=false favours increments even where a loop then copies"),
-    Flag("aie-offset-combine", SWITCH, "=false folds no offsets when folding one access at a time"),
-    Flag("aie-postinc-combine", SWITCH, "=false folds no increments when folding one access at a time"),
-    Flag("aie-greedy-address-combines", SWITCH, "there, fold an increment even if the old pointer is read later"),
-    Flag("aie-inline-mem-calls", SWITCH, "=false leaves short copies and fills to the runtime"),
-    Flag("aie-vect-reg-mem-ops", SWITCH, "=false moves those in scalars only"),
-    Flag("aie-optimize-memsets", SWITCH, "=false aligns no fills, and joins no stores of zero"),
-    Flag("aie-try-fold-loads", SWITCH, "=false keeps invariant loads of constant variables"),
-    Flag("aie-combine-vec-shift-by-zero", SWITCH, "=false keeps a vshift by no bytes"),
-    Flag("aie-prefer-broadcast-over-insert", SWITCH, "=false inserts the factors of a bf16 product into lane 0"),
-    Flag("aie-shuffle-combine-max-inserts", NUMBER, "a shuffle becomes fewer insertions than this (default: lanes/2)"),
-    Flag("function-sections", SWITCH, "print each function in a section of its own"),
-    Flag("data-sections", SWITCH, "print each variable in a section of its own"),
-    Flag("issue-limit", NUMBER, "at most this many instructions in a bundle, besides no-operations"),
-    *(Flag(each.disabled_by, SWITCH, f"leave {each.name} out") for each in PASSES.values() if each.disabled_by),
-    Flag("regbankselect-fast", SWITCH, "give each instruction its default banks"),
-    Flag("regbankselect-greedy", SWITCH, "give each instruction its cheapest banks"),
-]
+
+def flags_in(modules: Iterable[ModuleType | None], table: str) -> list[Flag]:
+    """A target's `flags` module may list `FLAGS` and `IGNORED_FLAGS`."""
+    return [flag for module in modules for flag in getattr(module, table, ())]
 
 
 def _tuning_flags() -> list[Flag]:
@@ -84,17 +62,42 @@ def _tuning_flags() -> list[Flag]:
     return tuning.flags()
 
 
+def _installed_flags() -> list[Flag]:
+    from .. import installed
+    from . import tuning
+
+    targets = installed.working()
+    modules = [target.find_module("flags") for target in targets]
+    tuned = tuning.flags([target.find_module("tuning") for target in targets])
+    return [*flags_in(modules, "FLAGS"), *flags_in(modules, "IGNORED_FLAGS"), *tuned]
+
+
+# Passes find these in `Context.options`.
+PASS_FLAGS = [
+    Flag("mattr", LIST, "target features, such as +a,-b; the built-in targets have none"),
+    Flag("gisel-disable-rule", LIST, "pass over the rules of these names"),
+    Flag("gisel-no-fallback", SWITCH, "refuse what the target's own legalizer rules have no answer to"),
+    Flag("pass-remarks-missed", TEXT, "=gisel-fallback tells of each line that needs the fallback tier", value="REGEX"),
+    Flag("function-sections", SWITCH, "print each function in a section of its own"),
+    Flag("data-sections", SWITCH, "print each variable in a section of its own"),
+    Flag("issue-limit", NUMBER, "at most this many instructions in a bundle, besides no-operations"),
+    *(Flag(each.disabled_by, SWITCH, f"leave {each.name} out") for each in PASSES.values() if each.disabled_by),
+    Flag("regbankselect-fast", SWITCH, "give each instruction its default banks"),
+    Flag("regbankselect-greedy", SWITCH, "give each instruction its cheapest banks"),
+    FlagGroup("", "", lambda: flags_in(built_in_modules("flags"), "FLAGS")),
+]
+
 IGNORED_FLAGS = [
     Flag("global-isel", SWITCH, "there is no other instruction selector"),
     Flag("mcpu", TEXT, "each target has one processor", value="NAME"),
     Flag("relocation-model", TEXT, "addresses are always absolute", choices=("static",)),
     Flag("disable-gisel-legality-check", SWITCH, "a pass does not ask whether its input is legal"),
-    Flag("aie-combine-redundant-widen-narrow-conversions", SWITCH, "such pairs stay, as crFPConvSat may act on them"),
     Flag("disable-verify", SWITCH, "an embedded IR module is never verified"),
+    FlagGroup("", "", lambda: flags_in(built_in_modules("flags"), "IGNORED_FLAGS")),
     FlagGroup("TUNING-FLAG", "llc's knobs for passes and heuristics: see docs/tuning-flags.md", _tuning_flags),
 ]
 
-LLC_FLAGS = [*HELP_FLAGS, *PIPELINE_FLAGS, *PASS_FLAGS, *IGNORED_FLAGS]
+LLC_FLAGS = [*HELP_FLAGS, *PIPELINE_FLAGS, *PASS_FLAGS, *IGNORED_FLAGS, FlagGroup("", "", _installed_flags)]
 
 _LIMITS = ("start-before", "start-after", "stop-before", "stop-after")
 
@@ -117,12 +120,25 @@ def triple(arguments: Arguments) -> str:
     return arguments.text("march") or arguments.text("mtriple")
 
 
+def target_of(arguments: Arguments) -> Target:
+    """For a command without an input file."""
+    return find_target(triple(arguments) or DEFAULT_TRIPLE, arguments.items("load"))
+
+
 def open_input(arguments: Arguments, path: str) -> Input:
-    return Input(read_source(path), triple(arguments), arguments.text("x"), arguments.number("O", 2))
+    level, load = arguments.number("O", 2), arguments.items("load")
+    return Input(read_source(path), triple(arguments), arguments.text("x"), level, load)
+
+
+def loaded_by(run: RunLine, test: str) -> list[str]:
+    """What a RUN line's `-load` names, where `%S` is the test's folder."""
+    folder = os.path.dirname(test) or os.curdir
+    return ["%".join(part.replace("%S", folder) for part in path.split("%%")) for path in run.values_of("load")]
 
 
 def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
-    options = {flag.name: arguments.values[flag.name] for flag in PASS_FLAGS if flag.name in arguments.values}
+    flags = [*PASS_FLAGS, *arguments.grouped.values()]
+    options = {flag.name: arguments.values[flag.name] for flag in flags if flag.name in arguments.values}
     context = Context(target, arguments.number("O", 2), options)
     passes = _chosen_passes(arguments, context)
     if context.disabled_rules:
@@ -133,6 +149,7 @@ def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
     def printed(flag: str) -> list[Pass]:
         return passes if arguments.switch(f"{flag}-all") else named_passes(arguments.items(flag), target)
 
+    stops_early = any(name in arguments.values for name in ("run-pass", "stop-before", "stop-after"))
     return Pipeline(
         context,
         passes,
@@ -141,7 +158,7 @@ def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
         print_after=printed("print-after"),
         debug=passes if arguments.switch("debug") else _traced_passes(arguments.items("debug-only"), target),
         on_failure=(_stay_quiet, None, _warn)[arguments.number("global-isel-abort", 1)],
-        emits_assembly=not any(name in arguments.values for name in ("run-pass", "stop-before", "stop-after")),
+        emits_assembly=not stops_early and ends_in_assembly(target),
     )
 
 
@@ -154,10 +171,10 @@ def _chosen_passes(arguments: Arguments, context: Context) -> list[Pass]:
 
 
 def _traced_passes(names: list[str], target: Target) -> list[Pass]:
-    if others := set(names) - PASSES.keys():
+    if others := set(names) - passes_of(target).keys():
         from . import tuning
 
-        silent = others.intersection(tuning.debug_types())
+        silent = others.intersection(tuning.debug_types(target))
         names = [name for name in names if name not in silent]
     return named_passes(names, target)
 

@@ -85,7 +85,7 @@ def _llc_words(arguments: Arguments, target: Target) -> list[str]:
         value = arguments.values.get(flag.name)
         if isinstance(value, bool):
             words.append(f"-{flag.name}" if value else f"-{flag.name}=false")
-        elif value is not None and flag.name != "x":
+        elif value is not None and flag.name not in ("x", "load"):
             text = ",".join(value) if isinstance(value, list) else str(value)
             if not text.isprintable():
                 raise Error(f"-{flag.name} takes one line of text")

@@ -16,7 +16,7 @@ from ..registry import DEFAULT_TRIPLE, find_target
 from ..support.cells import rows
 from ..support.tables import Table, as_json, as_markdown, as_text
 from .flags import LIST, NUMBER, SWITCH, TEXT, Arguments, Flag, help_text
-from .options import HELP_FLAGS, wants_help
+from .options import HELP_FLAGS, LOAD_FLAG, wants_help
 from .output import write_text
 from .progress import Progress
 
@@ -25,6 +25,7 @@ _MOST_PROCESSES = 8
 
 FLAGS = [
     Flag("mtriple", LIST, f"the targets (default: {DEFAULT_TRIPLE})"),
+    LOAD_FLAG,
     Flag("types", LIST, f"the columns (default: {_TYPES})"),
     Flag("opcodes", LIST, "the rows, such as G_MUL or mul (default: all)"),
     Flag("json", SWITCH, "print one JSON object for each target"),
@@ -43,7 +44,9 @@ def main(words: Sequence[str]) -> int:
         raise Error(f"support takes no file, but got '{arguments.files[0]}'", notes=["name opcodes with -opcodes"])
     if arguments.switch("json") and arguments.switch("markdown"):
         raise Error("-json and -markdown cannot be used together")
-    targets = [find_target(triple) for triple in arguments.items("mtriple") or [DEFAULT_TRIPLE]]
+    targets = [
+        find_target(triple, arguments.items("load")) for triple in arguments.items("mtriple") or [DEFAULT_TRIPLE]
+    ]
     opcodes = list(dict.fromkeys(map(_opcode, _words(arguments, "opcodes", FORMS))))
     types = _words(arguments, "types", _TYPES.split(","))
     processes = min(len(opcodes), arguments.positive("jobs", min(_MOST_PROCESSES, os.cpu_count() or 1)))
@@ -73,7 +76,7 @@ def _opcode(word: str) -> str:
 def _table(target: Target, opcodes: Sequence[str], written: Sequence[str], processes: int, progress: Progress) -> Table:
     types = list(dict.fromkeys(str(read_type(text, target)) for text in written))
     found = {}
-    for opcode, row in zip(opcodes, rows(target.name, opcodes, types, processes), strict=True):
+    for opcode, row in zip(opcodes, rows(target.name, opcodes, types, processes, target.loaded), strict=True):
         found[opcode] = row
         progress.advance()
     return Table(target.name, types, found)
@@ -89,5 +92,6 @@ def _lines(tables: Sequence[Table], arguments: Arguments) -> Iterable[str]:
             "opcodes": tables[0].rows if "opcodes" in arguments.values else (),
         }
         flags = [f"-{flag}={','.join(values)}" for flag, values in chosen.items() if values]
+        flags += [f"-load={path}" for path in arguments.items("load")]
         return as_markdown(tables, shlex.join(["gisel", "support", *flags, "--markdown"]))
     return (line for table in tables for line in as_text(table, shutil.get_terminal_size().columns))

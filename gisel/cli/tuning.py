@@ -7,14 +7,17 @@ its ABI, is listed with its default only. A `tuning` module in a target's folder
 
 from __future__ import annotations
 
-import os
-from importlib import import_module
+import sys
 
+from ..registry import built_in_modules
 from .flags import NUMBER, SWITCH, TEXT, Flag
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from types import ModuleType
+
+    from ..describe.target import Target
 
 FLAGS = {
     "Loops": """
@@ -83,17 +86,22 @@ DEBUG_TYPES = """
 """
 
 
-def flags() -> list[Flag]:
-    return [_flag(word) for words in topics().values() for word in words]
+def flags(modules: Sequence[ModuleType | None] | None = None) -> list[Flag]:
+    return [_flag(word) for words in topics(modules).values() for word in words]
 
 
-def topics() -> dict[str, list[str]]:
-    tables = [FLAGS, *(module.FLAGS for module in _of_targets())]
-    return {topic: words.split() for table in tables for topic, words in table.items()}
+def topics(modules: Sequence[ModuleType | None] | None = None) -> dict[str, list[str]]:
+    """Those of some `tuning` modules; by default, LLVM's and the built-in targets'."""
+    found: dict[str, list[str]] = {}
+    for module in _built_in() if modules is None else modules:
+        for topic, words in getattr(module, "FLAGS", {}).items():
+            found.setdefault(topic, []).extend(words.split())
+    return found
 
 
-def debug_types() -> list[str]:
-    return " ".join([DEBUG_TYPES, *(module.DEBUG_TYPES for module in _of_targets())]).split()
+def debug_types(target: Target | None = None) -> list[str]:
+    modules = [*_built_in(), target.find_module("tuning") if target else None]
+    return " ".join(getattr(module, "DEBUG_TYPES", "") for module in modules).split()
 
 
 def _flag(word: str) -> Flag:
@@ -103,9 +111,5 @@ def _flag(word: str) -> Flag:
     return Flag(name, SWITCH if value == "false" else TEXT, "", choices=value.split("|"))
 
 
-def _of_targets() -> list[ModuleType]:
-    """Flags are parsed before the target is known. The files are looked for, as importing every target is slow."""
-    targets = import_module("gisel.targets")
-    root = targets.__path__[0]
-    folders = sorted(name for name in os.listdir(root) if os.path.isfile(os.path.join(root, name, "tuning.py")))
-    return [import_module(f".{folder}.tuning", targets.__name__) for folder in folders]
+def _built_in() -> list[ModuleType]:
+    return [sys.modules[__name__], *built_in_modules("tuning")]

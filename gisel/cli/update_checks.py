@@ -14,7 +14,7 @@ from ..inputs import Input, is_ir, read_source
 from ..lit import RunLine, run_lines
 from ..mir.function import Function
 from ..mir.write import print_function
-from ..registry import target_names
+from ..registry import is_target, target_names
 from ..updating import Bodies, Body, updated
 from . import llc, options
 from .check import SAMPLING_FLAGS, sampling_of
@@ -41,13 +41,13 @@ def main(words: Sequence[str]) -> int:
 
 
 def _bodies(source: Source, run: RunLine, sampling: Sampling) -> Bodies | None:
-    if run.must_fail or run.triple.partition("-")[0] not in ("", *target_names()):
+    if run.must_fail or (run.triple and not is_target(run.triple)):
         _warn(
             Error("gisel does not run this line, so CHECK lines that it shares may no longer suit it", source, run.line)
         )
         return None
     arguments = Arguments([*llc.FLAGS, *options.LLC_FLAGS], run.flags)
-    opened = Input(source, options.triple(arguments), opt_level=arguments.number("O", 2))
+    opened = Input(source, run.triple, opt_level=run.opt_level, load=options.loaded_by(run, source.name))
     pipeline = options.build_pipeline(arguments, opened.target)
     printer = Printer(opened.module, opened.target, pipeline.context.options) if pipeline.emits_assembly else None
     bodies = {}

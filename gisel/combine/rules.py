@@ -65,13 +65,18 @@ class Combines:
 class CombinerPass:
     """`modules` are relative to `package`, and load on first use. `module:NAME` takes `NAME` in place of `RULES`."""
 
-    def __init__(self, package: str, modules: Sequence[str]) -> None:
+    def __init__(self, package: str, modules: Sequence[str], first: Sequence[Combine] = ()) -> None:
+        self._first = first
         self._package = package
         self._modules = modules
         self._tables: dict[str, dict[Opcode, list[Combine]]] = {}
 
+    def after(self, rules: Sequence[Combine]) -> CombinerPass:
+        """Another pass, which tries those rules first."""
+        return CombinerPass(self._package, self._modules, [*rules, *self._first])
+
     def rules(self, target_name: str) -> list[Combine]:
-        found: list[Combine] = []
+        found = list(self._first)
         for entry in self._modules:
             module, _, name = entry.partition(":")
             found += getattr(import_module(module, self._package), name or "RULES").rules

@@ -96,11 +96,25 @@ class OpcodeTable:
         self._target = target
         self.aliases: dict[str, str] = {}
         self._aliased: dict[str, Opcode] = {}
+        self._modules = modules
         self._unread = list(modules)
+        self._overriding: set[str] = set()
         self._entries: dict[str, Opcode | Declaration] = {}
+
+    def unread_copy(self, target: Target) -> OpcodeTable:
+        twin = OpcodeTable(target, self._modules)
+        twin.aliases = dict(self.aliases)
+        return twin
+
+    def override(self, entry: Opcode) -> None:
+        """Adds it, in place of any other of its name."""
+        self._entries[entry.name] = entry
+        self._overriding.add(entry.name)
 
     def add(self, *entries: Opcode | Declaration) -> None:
         for entry in entries:
+            if entry.name in self._overriding:
+                continue
             if entry.name in self._entries:
                 raise ValueError(f"{self._target.name} declares {entry.name} twice")
             self._entries[entry.name] = entry

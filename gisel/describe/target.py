@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from importlib import import_module
-from importlib.util import find_spec
 
+from ..errors import Error
 from ..mir.types import pointer
 from .opcodes import OpcodeTable, range_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
+    from types import ModuleType
     from typing import TypeVar
 
+    from .passes import Pass
     from .registers import RegisterFile
 
     Table = TypeVar("Table")
@@ -23,7 +25,10 @@ class Target:
 
     `words` gives signatures their short names for banks and types. `pipelines` lists pass names for -O0 and for the
     higher levels. `intrinsic_accesses` says, by a part of their names, which intrinsics get a memory operand for
-    their first pointer: a "load" or a "store" of unknown size.
+    their first pointer: a "load" or a "store" of unknown size. `passes` are its own, and `other_pass_names` maps
+    further names to those or to the framework's. Its flags are in its modules `flags` and `tuning`.
+
+    `loaded` has the paths of the files whose rules were added to it.
     """
 
     def __init__(
@@ -41,6 +46,8 @@ class Target:
         pipelines: tuple[Sequence[str], Sequence[str]],
         intrinsic_accesses: Mapping[str, str] | None = None,
         family: str = "",
+        passes: Sequence[Pass] = (),
+        other_pass_names: Mapping[str, str] | None = None,
     ) -> None:
         self.name = name
         self.package = package
@@ -54,19 +61,43 @@ class Target:
         self.intrinsics = OpcodeTable(self, [*intrinsics, "gisel.generic.intrinsics"])
         self.pipelines = pipelines
         self.intrinsic_accesses = intrinsic_accesses or {}
+        self.passes = {each.name: each for each in passes}
+        self.other_pass_names = other_pass_names or {}
+        self.loaded: Sequence[str] = ()
         self._tables: dict[str, object] = {}
+
+    def copy(self) -> Target:
+        """One with tables of its own, all still unread. The registers are shared."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), passes=dict(self.passes), _tables={})
+        twin.opcodes, twin.intrinsics = self.opcodes.unread_copy(twin), self.intrinsics.unread_copy(twin)
+        return twin
 
     def meaning_of(self, word: str) -> object:
         """The type, bank, range or register class that a signature means by this word, if any."""
         return self.words.get(word) or self.registers.find_class(word.lower()) or range_named(word)
 
+    def find_module(self, name: str) -> ModuleType | None:
+        """Its own of that name, or its family's."""
+        for package in filter(None, (self.package, self.family)):
+            try:
+                return import_module(f"{package}.{name}")
+            except ModuleNotFoundError as missing:
+                if not f"{package}.{name}.".startswith(f"{missing.name}."):
+                    raise
+        return None
+
     def table(self, module: str, kind: type[Table]) -> Table:
         """What `build(target)` in the target's module of that name returns. It is imported and built on first use."""
         if module not in self._tables:
-            is_own = not self.family or find_spec(f".{module}", self.package)
-            self._tables[module] = import_module(f".{module}", self.package if is_own else self.family).build(self)
+            found = self.find_module(module)
+            if found is None or not hasattr(found, "build"):
+                wanted = f"{self.package}.{module}.build(target) would return a {kind.__name__}"
+                raise Error(f"the target {self.name} has no '{module}' table", notes=[wanted])
+            self._tables[module] = found.build(self)
         table = self._tables[module]
-        assert isinstance(table, kind), f"{self.package}.{module}.build must return a {kind.__name__}"
+        if not isinstance(table, kind):
+            raise Error(f"{self.package}.{module}.build must return a {kind.__name__}, not a {type(table).__name__}")
         return table
 
     def __repr__(self) -> str:

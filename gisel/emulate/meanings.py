@@ -81,6 +81,9 @@ class Semantics:
             self.add(*import_module(module, self.target.package).meanings(self.target))
         return self._found.get(operation.own_name)
 
+    def override(self, operation: Opcode, meaning: Meaning) -> None:
+        self._found[operation.own_name] = meaning
+
     def add(self, *meanings: Meaning) -> None:
         """The first meaning of a name counts, so a core lists its differences before what it shares."""
         for meaning in meanings:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import attrs
@@ -39,4 +38,4 @@ class Habits:
 
 
 def habits_of(target: Target) -> Habits:
-    return target.table("fuzzing", Habits) if find_spec(".fuzzing", target.package) else Habits()
+    return target.table("fuzzing", Habits) if target.find_module("fuzzing") else Habits()

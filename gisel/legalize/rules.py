@@ -195,6 +195,9 @@ class Legality:
             self.read(self._unread.pop(0))
         return self._chains.get(opcode, [])
 
+    def put_first(self, opcode: Opcode, rules: Sequence[LegalityRule]) -> None:
+        self._chains[opcode] = [*rules, *self.chain(opcode)]
+
     def __iter__(self) -> Iterator[LegalityRule]:
         while self._unread:
             self.read(self._unread.pop(0))

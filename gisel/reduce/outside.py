@@ -51,7 +51,8 @@ class OutsideCompiler(Subject):
         program = (shutil.which("llc") or "llc") if self._words[0] == "llc" else self._words[0]
         words = [word.replace("%", "%%") for word in [program, *self._words[1:], *self.flags]]
         output = "%t.s" if ASSEMBLY in self.flags else "%t"
-        check = ["gisel", "check", f"-mtriple={self.target.name}", *self.sampling_flags(sampling), "%s", output]
+        flags = [f"-mtriple={self.target.name}", *self.load_flags(), *self.sampling_flags(sampling)]
+        check = ["gisel", "check", *flags, "%s", output]
         return [[*words, "-x", "mir", "-o", "-", "<", "%s", ">", output], check]
 
     def examine(self, function: Function, sampling: Sampling, find: Finder = no_other) -> Outcome:
@@ -99,7 +100,7 @@ class OutsideCompiler(Subject):
     def _read(self, output: Source, source: Function) -> Function:
         if ASSEMBLY in self.flags:
             return Foreign(output, source.module, self.target).function(source.name)
-        opened = Input(output, self.target.name)
+        opened = Input(output, self.target)
         rewritten = opened.function(source.name)
         if rewritten is None:
             raise opened.unknown_function(source.name)

@@ -61,6 +61,10 @@ class Subject(ABC):
     def commands(self, sampling: Sampling) -> list[list[str]]:
         """Those that fail on a file with a finding, and pass once it is fixed. `%s` is the file, `%t` a scratch one."""
 
+    def load_flags(self) -> list[str]:
+        """For gisel's commands only: an llc would take them for its plugins."""
+        return [f"-load={path.replace('%', '%%')}" for path in self.target.loaded]
+
     def sampling_flags(self, sampling: Sampling) -> list[str]:
         return [f"--samples={sampling.samples}", f"--seed={sampling.seed}", f"--max-steps={sampling.max_steps}"]
 
@@ -93,7 +97,8 @@ class OwnPasses(Subject):
         self._recorder = Recorder()
 
     def commands(self, sampling: Sampling) -> list[list[str]]:
-        return [["gisel", "check", *self.flags, "-verify-machineinstrs", *self.sampling_flags(sampling), "%s"]]
+        flags = [*self.flags, *self.load_flags()]
+        return [["gisel", "check", *flags, "-verify-machineinstrs", *self.sampling_flags(sampling), "%s"]]
 
     def examine(self, function: Function, sampling: Sampling, find: Finder = no_other) -> Outcome:
         """Only the last pass's output is verified and run. The others are looked at if something is wrong."""

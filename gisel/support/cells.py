@@ -41,8 +41,10 @@ Row = dict[str, Cell]
 """By type. It lacks the types at which the opcode has no form."""
 
 
-def rows(triple: str, opcodes: Sequence[str], types: Sequence[str], processes: int = 1) -> Iterator[Row]:
-    row = partial(_row, triple, types)
+def rows(
+    triple: str, opcodes: Sequence[str], types: Sequence[str], processes: int = 1, load: Sequence[str] = ()
+) -> Iterator[Row]:
+    row = partial(_row, triple, load, types)
     if processes == 1:
         yield from map(row, opcodes)
         return
@@ -53,8 +55,8 @@ def rows(triple: str, opcodes: Sequence[str], types: Sequence[str], processes: i
         pool.shutdown(cancel_futures=True)
 
 
-def _row(triple: str, types: Sequence[str], opcode: str) -> Row:
-    target = find_target(triple)
+def _row(triple: str, load: Sequence[str], types: Sequence[str], opcode: str) -> Row:
+    target = find_target(triple, load)
     cells = {text: compile_cell(opcode, read_type(text, target), target) for text in types}
     return {text: cell for text, cell in cells.items() if cell is not None}
 

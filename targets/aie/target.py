@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from gisel.describe.passes import Pass
 from gisel.describe.target import Target
 
 TYPE_CHECKING = False
@@ -9,6 +10,21 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
     from gisel.describe.registers import RegisterFile
+
+_COMBINES = f"{__package__}.combines"
+_ADDRESSING = f"{_COMBINES}.addressing"
+_PASSES = [
+    Pass("aie-addrspace-flattening", "AIE Address Space Flattening", f"{__package__}.optimize.address_spaces"),
+    Pass("aie-duplicate-PHI-elimination", "AIE Eliminate Duplicate PHI Pass", f"{_COMBINES}.duplicate_phis"),
+    Pass("aie-cluster-base-address", "AIE Base Address Clustering Optimization", f"{_ADDRESSING}.chains"),
+    Pass("aie-ptr-mod-opt", "AIE Pointer Modifier Optimization", f"{_ADDRESSING}.modes"),
+    Pass("aie-prelegalizer-combiner", "AIEPreLegalizerCombiner", f"{_COMBINES}:PRELEGALIZER"),
+    Pass("aie-postlegalizer-generic-combiner", "AIE Post Legalizer Generic Combiner", f"{_COMBINES}:GENERIC"),
+    Pass("aie-postlegalizer-custom-combiner", "AIE Post Legalizer Custom Combiner", f"{_COMBINES}:CUSTOM"),
+    Pass("aie-postlegalizer-final-combiner", "AIE Post Legalizer Final Combiner", f"{_COMBINES}:FINAL"),
+    Pass("aie-preisel-combiner", "AIEPreISelCombiner", f"{_COMBINES}:PREISEL"),
+    Pass("aie-post-select-optimize", "AIE Post Select Optimizer", f"{__package__}.optimize.after_selection"),
+]
 
 _TRANSLATION = ("irtranslator", "aie-addrspace-flattening")
 _SELECTION = ("regbankselect", "aie-preisel-combiner", "instruction-select")
@@ -49,6 +65,8 @@ def core(
         opcodes=["..aie.generic", *instructions],
         intrinsics=[*intrinsics, "..aie.aievec"],
         pipelines=(_UNOPTIMIZED, [name for name in _OPTIMIZED if name not in skipped_passes]),
+        passes=_PASSES,
+        other_pass_names={"aie-machine-alignment": "machine-alignment"},
         intrinsic_accesses={".fifo.ld.": "load", ".fifo.st.": "store"},
         family=__package__,
     )

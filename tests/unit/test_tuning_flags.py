@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from gisel.cli import llc, main, options, reduce, tuning
-from gisel.cli.flags import NUMBER, SWITCH, Arguments
+from gisel.cli.flags import NUMBER, SWITCH, Arguments, FlagGroup
 from gisel.registry import find_target
 
 ROOT = Path(__file__).parents[2]
@@ -33,7 +33,8 @@ def test_they_change_nothing(capfd):
 
 
 def test_no_name_is_listed_twice_or_has_a_meaning():
-    names = [flag.name for flag in [*tuning.flags(), *llc.FLAGS, *options.LLC_FLAGS]]
+    rows = [*llc.FLAGS, *options.LLC_FLAGS]
+    names = [flag.name for row in rows for flag in (row.load() if isinstance(row, FlagGroup) else [row])]
     assert sorted(names) == sorted(set(names))
 
 
