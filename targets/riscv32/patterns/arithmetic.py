@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from gisel.generic import opcodes as g
 from gisel.generic.known_bits import known_bits, search_depth
+from gisel.mir.operands import Imm
 from gisel.mir.registers import Reg
-from gisel.select.patterns import Condition, Folded, const, known, negated, op, pattern, reg, transform, variables
+from gisel.select.patterns import Condition, Folded, const, op, pattern, reg, transform, variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from gisel.describe.target import Target
+    from gisel.mir.opcode import Term
     from gisel.select.matching import Match
-    from gisel.select.patterns import Pattern
+    from gisel.select.patterns import Pattern, Var
 
-a, b, k, m = variables("a b k m")
+a, b, k, m, masked = variables("a b k m masked")
 
 
 def _zeros_below(value: int) -> int:
@@ -44,7 +46,6 @@ short_factor = transform("short_factor", _short_factor)
 above_low_mask = transform("above_low_mask", _zeros_above)
 first_addend = transform("first_addend", _first_addend)
 second_addend = transform("second_addend", lambda value: value - _first_addend(value))
-rest_of_word = transform("rest_of_word", lambda bits: 32 - bits)
 
 
 def patterns(target: Target) -> Iterator[Pattern]:
@@ -65,13 +66,15 @@ def _values() -> Iterator[Pattern]:
 
 
 def _arithmetic() -> Iterator[Pattern]:
+    # Two instructions with immediates save the register of a constant that nothing else needs.
+    unshared = Folded(g.G_CONSTANT(k), once=True)
     for add in (g.G_ADD, g.G_PTR_ADD):
         yield pattern(add(a, const(k)), op.ADDI(a, k))
-        yield pattern(add(a, const(k)), op.ADDI(op.ADDI(a, first_addend(k)), second_addend(k)))
+        yield pattern(add(a, unshared), op.ADDI(op.ADDI(a, first_addend(k)), second_addend(k)))
         yield pattern(add(a, b), op.ADD(a, b))
     for and_ in (g.G_AND, g.G_PTRMASK):
         yield pattern(and_(a, const(k)), op.ANDI(a, k))
-        yield pattern(and_(a, const(k)), op.SRLI(op.SLLI(a, above_low_mask(k)), above_low_mask(k)))
+        yield pattern(and_(a, unshared), op.SRLI(op.SLLI(a, above_low_mask(k)), above_low_mask(k)))
         yield pattern(and_(a, b), op.AND(a, b))
     yield pattern(g.G_OR(a, const(k)), op.ORI(a, k))
     yield pattern(g.G_XOR(a, const(k)), op.XORI(a, k))
@@ -90,28 +93,32 @@ def _arithmetic() -> Iterator[Pattern]:
         yield pattern(generic(a, b), selected(a, b))
 
 
+def _either_side(var: Var, allowed: range | None = None) -> Term:
+    """Unlike `const`, this constant is looked for on both sides of a commutative operation."""
+    return g.G_CONSTANT(const(var, allowed))
+
+
 def _keeps_amount(match: Match) -> bool:
-    masked, mask = match["masked"], match["m"]
-    zeros, _ = known_bits(masked, search_depth(match.context.opt_level))
+    amount, mask = match["masked"], match["m"]
+    assert isinstance(amount, Reg) and isinstance(mask, Imm)
+    zeros, _ = known_bits(amount, search_depth(match.context.opt_level))
     return (mask.value | zeros) & 31 == 31
 
 
 def _shifts() -> Iterator[Pattern]:
     """A shift reads five bits of its amount, so what leaves those alone is left out."""
-    masked, = variables("masked")
     keeps = Condition("a mask that keeps the five bits of the amount", _keeps_amount)
-    for generic, name in ((g.G_SHL, "SLL"), (g.G_LSHR, "SRL"), (g.G_ASHR, "SRA")):
-        shift = op[name]
-        yield pattern(generic(a, const(k)), op[f"{name}I"](a, k))
-        amounts = [
-            *((g.G_ADD(b, const(k, each)), b) for each in _WHOLE_TURNS),
-            *((g.G_SUB(const(k, each), b), op.SUB(reg.x0, b)) for each in _WHOLE_TURNS),
-            (g.G_SUB(const(k, range(31 - 2**31, 2**31, 32)), b), op.XORI(b, -1)),
-        ]
-        for amount, cheaper in amounts:
-            yield pattern(generic(a, g.G_AND(Folded(amount, name=masked), const(m))), shift(a, cheaper), where=keeps)
-        yield pattern(generic(a, g.G_AND(masked, const(m))), shift(a, masked), where=keeps)
+    whole_turns = (range(32, 2**31, 32), range(-(2**31), 0, 32))
+    amounts = [
+        *((g.G_ADD(b, _either_side(k, turns)), b) for turns in whole_turns),
+        *((g.G_SUB(const(k, turns), b), op.SUB(reg.x0, b)) for turns in whole_turns),
+        (g.G_SUB(const(k, range(31 - 2**31, 2**31, 32)), b), op.XORI(b, -1)),
+    ]
+    for generic, shift in ((g.G_SHL, op.SLL), (g.G_LSHR, op.SRL), (g.G_ASHR, op.SRA)):
+        yield pattern(generic(a, const(k)), op[f"{shift}I"](a, k))
         for amount, cheaper in amounts:
             yield pattern(generic(a, amount), shift(a, cheaper))
+            inner = Folded(amount, name=masked)
+            yield pattern(generic(a, g.G_AND(inner, _either_side(m))), shift(a, cheaper), where=keeps)
+        yield pattern(generic(a, g.G_AND(masked, _either_side(m))), shift(a, masked), where=keeps)
         yield pattern(generic(a, b), shift(a, b))
-_WHOLE_TURNS = (range(32, 2**31, 32), range(-(2**31), 0, 32))

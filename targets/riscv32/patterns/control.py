@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from gisel.generic import opcodes as g
 from gisel.mir.operands import INT_PREDICATES
-from gisel.select.patterns import REST, const, known, negated, op, pattern, reg, transform, variables
+from gisel.mir.types import S32
+from gisel.select.patterns import REST, const, negated, op, pattern, reg, transform, variables
 
 from ..instructions import CONDITIONS
 
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
     from gisel.select.patterns import Pattern
 
 a, b, k, yes, no, block = variables("a b k yes no block")
-following = transform("following", lambda value: value + 1)
+signed_following = transform("following", lambda value: value + 1)
+# Read as unsigned, -1 is the greatest number.
+unsigned_following = transform("following", lambda value: value + 1 or None)
 
 
 def _is(predicate: str, lhs: object, rhs: object) -> Term:
@@ -46,15 +49,21 @@ def patterns(target: Target) -> Iterator[Pattern]:
 
 
 def _comparisons() -> Iterator[Pattern]:
-    """The only comparison that gives a value is less-than."""
-    for rhs, difference in ((0, a), (const(k), op.ADDI(a, negated(k))), (b, op.XOR(a, b))):
-        yield pattern(_is("eq", a, rhs), op.SLTIU(difference, 1))
-        yield pattern(_is("ne", a, rhs), op.SLTU(reg.x0, difference))
-    for sign, less, less_than_constant in (("s", op.SLT, op.SLTI), ("u", op.SLTU, op.SLTIU)):
-        yield pattern(_is(f"{sign}lt", a, const(k)), less_than_constant(a, k))
-        yield pattern(_is(f"{sign}ge", a, const(k)), op.XORI(less_than_constant(a, k), 1))
-        yield pattern(_is(f"{sign}le", a, const(k)), less_than_constant(a, following(k)))
-        yield pattern(_is(f"{sign}gt", a, const(k)), op.XORI(less_than_constant(a, following(k)), 1))
+    """The only comparison that gives a value is less-than. As in LLVM, pointers are compared with no immediates."""
+    word = a(S32)
+    yield pattern(_is("ne", word, -1), op.SLTIU(a, -1))
+    yield pattern(_is("slt", word, 0), op.SRLI(a, 31))
+    for lhs, rhs, difference in ((a, 0, a), (word, const(k), op.ADDI(a, negated(k))), (a, b, op.XOR(a, b))):
+        yield pattern(_is("eq", lhs, rhs), op.SLTIU(difference, 1))
+        yield pattern(_is("ne", lhs, rhs), op.SLTU(reg.x0, difference))
+    for sign, less, less_than, following in (
+        ("s", op.SLT, op.SLTI, signed_following),
+        ("u", op.SLTU, op.SLTIU, unsigned_following),
+    ):
+        yield pattern(_is(f"{sign}lt", word, const(k)), less_than(a, k))
+        yield pattern(_is(f"{sign}ge", word, const(k)), op.XORI(less_than(a, k), 1))
+        yield pattern(_is(f"{sign}le", word, const(k)), less_than(a, following(k)))
+        yield pattern(_is(f"{sign}gt", word, const(k)), op.XORI(less_than(a, following(k)), 1))
         yield pattern(_is(f"{sign}lt", a, b), less(a, b))
         yield pattern(_is(f"{sign}gt", a, b), less(b, a))
         yield pattern(_is(f"{sign}ge", a, b), op.XORI(less(a, b), 1))
