@@ -84,17 +84,17 @@ class Input:
             self.target = _target(source, triple, own, load)
             translator = IRReader(source, own, self.target)
             self.module, self.function_names = translator.module, translator.function_names
-            self._read: Callable[[int], Function] = lambda index: translator.function(index, self.opt_level)
+            self.function_at: Callable[[int], Function] = lambda index: translator.function(index, self.opt_level)
         else:
             reader = Reader(source)
             self.target = _target(source, triple, reader.module.triple, load)
             self.module, self.function_names = reader.module, reader.function_names
-            self._read = lambda index: reader.function(index, self.target)
+            self.function_at = lambda index: reader.function(index, self.target)
         self._indices = {name: index for index, name in enumerate(self.function_names)}
 
     def functions(self) -> Iterator[Function]:
         """Parses one function at a time, so that the caller can drop each before the next."""
-        return map(self._read, range(len(self.function_names)))
+        return map(self.function_at, range(len(self.function_names)))
 
     def unknown_function(self, name: str) -> Error:
         return Error(f"there is no function '{name}'{did_you_mean(name, self.function_names)}", self.module.source)
@@ -102,7 +102,7 @@ class Input:
     def function(self, name: str) -> Function | None:
         """A fresh copy each time."""
         index = self._indices.get(name)
-        return None if index is None else self._read(index)
+        return None if index is None else self.function_at(index)
 
 
 def is_ir(source: Source) -> bool:

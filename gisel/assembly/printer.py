@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from ..describe.syntax import syntax_of
 from ..describe.target import Target
@@ -13,9 +13,12 @@ from ..mir.function import Function, Module
 from .code import Code
 from .symbols import Symbols, aligning, section
 from .variables import variable_lines
-from .words import commented, quoted, shown_name
+from .words import commented, quoted, realigned, shown_name
 
 _TEXT = section(".text", "ax")
+
+# A function's text in parts, each after the directive of the section that it goes in.
+Draft = list[tuple[str, str]]
 
 
 class Printer:
@@ -33,18 +36,19 @@ class Printer:
         return _text([f"\t.file\t{quoted(self._file)}", _TEXT])
 
     def function(self, function: Function) -> str:
-        if "failedISel" in function.properties:
-            raise function.error(f"'{function.name}' is marked failedISel, so there is no assembly for it")
-        if SCHEDULED not in function.properties:
-            raise function.error(f"'{function.name}' is not scheduled, so there is no assembly for it")
         self._count += 1
-        return _text(self._function(function, self._count - 1))
+        return self.placed(self.draft(function, self._count - 1))
 
     def footer(self) -> str:
         variables = variable_lines(self.symbols, apart=bool(self._options.get("data-sections")))
         return _text([*variables, section(".note.GNU-stack", "")])
 
-    def _function(self, function: Function, number: int) -> Iterator[str]:
+    def draft(self, function: Function, number: int) -> Draft:
+        """All that follows from the function and its position in the file, whatever stands before it."""
+        if "failedISel" in function.properties:
+            raise function.error(f"'{function.name}' is marked failedISel, so there is no assembly for it")
+        if SCHEDULED not in function.properties:
+            raise function.error(f"'{function.name}' is not scheduled, so there is no assembly for it")
         symbols, shown = self.symbols, shown_name(function.name)
         known = symbols.globals.get(function.name) or Global(function.name, 1, 1)
         symbol, group = symbols.written(function.name), symbols.group(known)
@@ -52,20 +56,27 @@ class Printer:
         code, end = Code(function, number, symbols, self._target), symbols.new_label(f".Lfunc_end{number}")
         alignment = max(function.alignment, known.alignment, syntax_of(self._target).alignment)
         heading = [*symbols.binding(known), aligning(alignment), f"\t.type\t{symbol},@function"]
-        yield from self._entering(section(known.attributes.get("section") or f".text{suffix}", "ax", group=group))
-        yield commented(heading[0], f"-- Begin function {shown}")
-        yield from (*heading[1:], commented(f"{symbol}:", f"@{shown}"))
-        yield from code.lines()
-        yield from (f"{end}:", f"\t.size\t{symbol}, {end}-{symbol}")
+        lines = [commented(heading[0], f"-- Begin function {shown}"), *heading[1:]]
+        lines += [commented(f"{symbol}:", f"@{shown}"), *code.lines(), f"{end}:", f"\t.size\t{symbol}, {end}-{symbol}"]
+        parts = [(section(known.attributes.get("section") or f".text{suffix}", "ax", group=group), lines)]
         for label, table in zip(code.tables, function.jump_tables, strict=True):
-            yield from self._entering(section(f".rodata{suffix}", "a", group=group))
-            yield from (aligning(ADDRESS_BYTES), f"{label}:", *(f"\t.word\t{code.labels[block]}" for block in table))
-        yield commented("", "-- End function")
+            lines = [aligning(ADDRESS_BYTES), f"{label}:", *(f"\t.word\t{code.labels[block]}" for block in table)]
+            parts.append((section(f".rodata{suffix}", "a", group=group), lines))
+        lines.append(commented("", "-- End function"))
+        return [(directive, _text(part)) for directive, part in parts]
 
-    def _entering(self, directive: str) -> Iterator[str]:
-        if directive != self._section:
-            self._section = directive
-            yield directive
+    def label(self, name: str) -> str:
+        return self.symbols.new_label(name)
+
+    def placed(self, draft: Draft, relabelled: bool = False) -> str:
+        """As the next text of the file. A draft is `relabelled` if shorter labels have replaced long ones in it."""
+        pieces = []
+        for directive, text in draft:
+            if directive != self._section:
+                self._section = directive
+                pieces.append(f"{directive}\n")
+            pieces.append(realigned(text) if relabelled else text)
+        return "".join(pieces)
 
 
 def _text(lines: Iterable[str]) -> str:

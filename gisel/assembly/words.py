@@ -59,6 +59,11 @@ def commented(text: str, comment: str) -> str:
     return f"{text}{' ' * max(_COMMENT_COLUMN - len(text.expandtabs()), 1)}// {comment}" if comment else text
 
 
+def realigned(lines: str) -> str:
+    """Moves comments back to their column where the text before them no longer reaches it."""
+    return re.sub(r'(?m)^(.*\S) // ([^"\n]*)$', lambda found: commented(found[1], found[2]), lines)
+
+
 def read_string(word: str) -> bytes:
     def unescape(found: re.Match[bytes]) -> bytes:
         if found[3] is None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 from time import perf_counter
 
@@ -10,17 +9,16 @@ from .. import __version__
 from ..errors import Error
 from ..inputs import Input
 from ..mir import instruction
-from ..mir.write import print_function, print_module_header
 from ..registry import PASSES, VERIFIER, built_in_targets, find_target, target_names
 from . import COMMANDS, options
-from .flags import SWITCH, TEXT, Arguments, Flag, help_text
+from .compiling import Compilation, MirPrinter, paying_processes
+from .flags import NUMBER, SWITCH, TEXT, Arguments, Flag, help_text
 from .output import write_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Mapping, Sequence
 
-    from ..mir.function import Function
     from ..pipeline import Pipeline
 
 FLAGS = [
@@ -28,6 +26,7 @@ FLAGS = [
     Flag("filetype", TEXT, "null writes nothing; obj is refused (default: asm)", choices=("asm", "null", "obj")),
     Flag("simplify-mir", SWITCH, "leave out what a reader can infer"),
     Flag("time-passes", SWITCH, "print the time of each pass to standard error"),
+    Flag("jobs", NUMBER, "how many processes share the functions (default: as many as pay, up to one a processor)"),
     Flag("version", SWITCH, "show the version, the targets and whether the core is compiled"),
 ]
 
@@ -36,10 +35,6 @@ _ASSEMBLING = [
     "llvm-mc -triple=TARGET -filetype=obj kernel.s -o kernel.o",
     "or: clang --target=TARGET-none-unknown-elf -c kernel.s -o kernel.o",
 ]
-
-# Finished functions are collected once this many objects have piled up, which are then still in the processor's cache.
-# The tables, being older, are not scanned.
-_COLLECT_AFTER = 2_000
 
 
 def main(words: Sequence[str]) -> int:
@@ -59,32 +54,20 @@ def main(words: Sequence[str]) -> int:
         if not _verify_all(opened, pipeline):
             return 1
         pipeline.passes = []
+    processes = arguments.positive("jobs", paying_processes(opened, pipeline))
     # As with llc, nothing is written unless every function gets through. Text is small beside the functions.
     if pipeline.emits_assembly:
         from ..assembly import Printer
 
-        printer = Printer(opened.module, opened.target, pipeline.context.options)
-        pieces = [printer.header(), *_compile(opened, pipeline, printer.function), printer.footer()]
+        compilation = Compilation(opened, pipeline, Printer(opened.module, opened.target, pipeline.context.options))
     else:
-        simplify = arguments.switch("simplify-mir")
-        pieces = [print_module_header(opened.module, opened.target, opened.function_names)]
-        pieces += _compile(opened, pipeline, lambda function: print_function(function, simplify))
+        compilation = Compilation(opened, pipeline, MirPrinter(opened, arguments.switch("simplify-mir")))
+    pieces = compilation.pieces(1 if arguments.switch("time-passes") else processes)
     if arguments.text("filetype") != "null":
         write_text(arguments.text("o", "-"), pieces)
     if arguments.switch("time-passes"):
         print(_timing_report(pipeline.seconds, perf_counter() - started), file=sys.stderr)
     return 0
-
-
-def _compile(opened: Input, pipeline: Pipeline, printed: Callable[[Function], str]) -> list[str]:
-    pieces = []
-    for function in opened.functions():
-        pipeline.run(function)
-        pieces.append(printed(function))
-        del function
-        if gc.get_count()[0] > _COLLECT_AFTER and len(pieces) < len(opened.function_names):
-            gc.collect(1)
-    return pieces
 
 
 def _verify_all(opened: Input, pipeline: Pipeline) -> bool:
