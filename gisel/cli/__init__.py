@@ -18,6 +18,7 @@ COMMANDS: dict[str, str] = {
     "llc": "compile MIR or LLVM IR to assembly, or run some passes (the default command)",
     "check": "run each function before and after each pass, and compare",
     "run": "run one function on given arguments",
+    "view": "write a page that shows each function after each pass",
     "explain": "show the rules that an opcode goes through at a type",
     "support": "show what each opcode costs at each type",
     "lint": "check a target's rules, and run each of its patterns",
