@@ -5,19 +5,24 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from ..describe.target import Target
 from ..errors import Error
-from ..registry import find_target
-from ..suite.jobs import STAGE_FLAGS, stage_name
 from ..suite.planning import Request
-from ..suite.results import Skip
+from ..suite.results import Skip, is_crash
+from ..suite.triples import STAGE_FLAGS, stage_name
 from . import llc, options
 from .flags import Arguments
 
-# Only the user may give these: the first two run code, and the others tell of gisel, not of the test.
-_WITHHELD = re.compile(r"--?(load|compiler|version|help|h)(=.*)?", re.DOTALL)
+# Only the user may give these: they run code, start processes, or tell of gisel rather than of the test.
+_WITHHELD = re.compile(r"--?(load|compiler|jobs|version|help|h)(=.*)?", re.DOTALL)
 
 
 class StandIn:
+    """`flags` are the user's own, and go with every command."""
+
+    def __init__(self, flags: Sequence[str]) -> None:
+        self._flags = flags
+
     def request(self, words: Sequence[str]) -> Request:
         for found in filter(None, map(_WITHHELD.fullmatch, words)):
             raise Skip(f"a test may not use -{found[1]}")
@@ -30,16 +35,19 @@ class StandIn:
             raise Skip("gisel writes no object files")
         return Request(options.triple(arguments), input, arguments.text("o", "-"))
 
-    def stage(self, words: Sequence[str], triple: str) -> str:
+    def stage(self, words: Sequence[str], target: Target) -> str:
         arguments = _parsed(words)
         try:
-            options.build_pipeline(arguments, find_target(triple))
+            options.build_pipeline(arguments, target)
         except Error as error:
+            if is_crash(error):
+                raise
             raise _skip(error) from None
-        return stage_name(triple, *(",".join(arguments.items(flag)) or arguments.text(flag) for flag in STAGE_FLAGS))
+        return stage_name(target, *(",".join(arguments.items(flag)) or arguments.text(flag) for flag in STAGE_FLAGS))
 
     def run(self, words: Sequence[str]) -> int:
-        return llc.main(words)
+        # The tests are already spread over processes, and a further one would be out of the time limit's reach.
+        return llc.main(["-jobs=1", *self._flags, *words])
 
 
 def _parsed(words: Sequence[str]) -> Arguments:

@@ -15,13 +15,13 @@ from ..check.verdicts import Verdict
 from ..errors import Error, Source
 from ..inputs import Input
 from ..lit import RunLine
-from ..registry import find_target
 from ..suite.executing import Executor
 from ..suite.filecheck import find_filecheck
 from ..suite.jobs import SUFFIXES, Auditing, Running, find_tests, read_test
 from ..suite.planning import FILECHECK, LLC
 from ..suite.report import Summary, paragraph
 from ..suite.scheduling import run_tests
+from ..suite.triples import Targets
 from . import options
 from .check import SAMPLING_FLAGS, expected_jobs_of, sampling_of
 from .flags import NUMBER, SWITCH, TEXT, Arguments, Flag, help_text
@@ -33,6 +33,7 @@ _SECONDS = 120
 FLAGS = [
     Flag("mtriple", TEXT, "take only the RUN lines for this target", value="TRIPLE"),
     Flag("expected", SWITCH, "compile nothing, and audit the CHECK lines for wrong code"),
+    options.LOAD_FLAG,
     Flag("jobs", NUMBER, "how many processes (default: one for each processor)"),
     Flag("timeout", NUMBER, f"seconds of processor time for each RUN line (default: {_SECONDS})"),
     Flag("filecheck", TEXT, "LLVM's FileCheck (default: llvm-testing-tools', else the PATH's)", value="PROGRAM"),
@@ -65,9 +66,10 @@ def main(words: Sequence[str]) -> int:
 
 def _run(paths: list[str], scratch: str, arguments: Arguments, summary: Summary) -> None:
     processes, seconds = arguments.positive("jobs", os.cpu_count() or 1), arguments.positive("timeout", _SECONDS)
-    only = find_target(arguments.text("mtriple")).name if arguments.text("mtriple") else ""
+    # Tests run in their scratch folders.
+    load = list(map(os.path.abspath, arguments.items("load")))
     test_of = (
-        _auditing(arguments, only) if arguments.switch("expected") else _running(arguments, only, scratch, seconds)
+        _auditing(arguments, load) if arguments.switch("expected") else _running(arguments, load, scratch, seconds)
     )
     tests = []
     with Progress(len(paths), "files read") as progress:
@@ -87,19 +89,23 @@ def _run(paths: list[str], scratch: str, arguments: Arguments, summary: Summary)
                 progress.print(f"{text}\n" if result.is_miss else text)
 
 
-def _running(arguments: Arguments, only: str, scratch: str, seconds: int) -> Running:
-    filecheck, compiler = find_filecheck(arguments.text("filecheck")), StandIn()
+def _running(arguments: Arguments, load: list[str], scratch: str, seconds: int) -> Running:
+    flags = [f"-load={path}" for path in load]
+    filecheck, compiler = find_filecheck(arguments.text("filecheck")), StandIn(flags)
     typed = FILECHECK if shutil.which(FILECHECK) and not arguments.text("filecheck") else filecheck
-    programs = {LLC: ["gisel"], FILECHECK: [typed]}
-    return Running(compiler, Executor(compiler, filecheck, scratch, seconds), programs, only)
+    programs = {LLC: ["gisel", *flags], FILECHECK: [typed]}
+    return Running(
+        compiler, Executor(compiler, filecheck, scratch, seconds), programs, Targets(arguments.text("mtriple"), load)
+    )
 
 
-def _auditing(arguments: Arguments, only: str) -> Auditing:
+def _auditing(arguments: Arguments, load: list[str]) -> Auditing:
     sampling = sampling_of(arguments)
 
     def audit(source: Source, run: RunLine) -> Iterator[Verdict]:
-        opened = Input(source, run.triple, opt_level=run.opt_level)
+        opened = Input(source, run.triple, opt_level=run.opt_level, load=load)
         return (job(sampling) for job in expected_jobs_of(opened, source, run))
 
     flags = [f"--{flag.name}={arguments.text(flag.name)}" for flag in SAMPLING_FLAGS if flag.name in arguments.values]
-    return Auditing(audit, ["gisel", "check", "--expected", *flags], only)
+    program = ["gisel", "check", "--expected", *flags, *(f"-load={path}" for path in load)]
+    return Auditing(audit, program, Targets(arguments.text("mtriple"), load))

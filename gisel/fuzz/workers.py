@@ -15,11 +15,14 @@ Result = TypeVar("Result")
 
 
 class Workers(Generic[Job, Result]):
-    """Jobs and results are pickled. Processes start when they are first needed."""
+    """Jobs and results are pickled. A process starts when it is needed, and ends after a result that `is_spent`."""
 
-    def __init__(self, work: Callable[[Job], Result], count: int) -> None:
+    def __init__(
+        self, work: Callable[[Job], Result], count: int, is_spent: Callable[[Result], bool] | None = None
+    ) -> None:
         self._work = work
         self._count = count
+        self._is_spent = is_spent
         self._processes: dict[Connection, BaseProcess] = {}
         self._jobs: dict[Connection, Job] = {}
 
@@ -56,6 +59,8 @@ class Workers(Generic[Job, Result]):
                 del self._processes[connection]
                 yield job, death
             else:
+                if self._is_spent and self._is_spent(result):
+                    end(self._processes.pop(connection), connection)
                 yield job, result
 
     def _serve(self, connection: Connection) -> None:

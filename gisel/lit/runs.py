@@ -72,9 +72,11 @@ def _parse(text: str, line: int, source: Source) -> RunLine:
     if [(each.program, each.must_fail) for each in rest] not in ([], [("FileCheck", False)]):
         return attrs.evolve(run, problem="it pipes into another program than FileCheck")
     words = "".join(f"\0{word}" for word in compiler.words if word != "%s")
-    flags = re.sub(r"\0--?o[\0=](-|/dev/null)(?=\0|$)", "", words).split("\0")[1:]
+    words = re.sub(r"\0--?o[\0=](-|/dev/null)(?=\0|$)", "", words)
     is_redirected = not {compiler.input, compiler.output, compiler.errors} <= {PIPE, CONSOLE, "%s"}
-    if is_redirected or any(re.search(r"%[a-zA-Z{]|^--?o(=|$)", word) for word in flags):
+    # Rules that are loaded may lie beside the test.
+    if is_redirected or re.search(r"%[a-zA-Z{]|\0--?o[\0=]", re.sub(r"\0--?load[\0=]%S", "", words)):
         return attrs.evolve(run, problem="it uses other files or substitutions")
+    flags = tuple(words.split("\0")[1:])
     filecheck = tuple(word for word in rest[0].words if word != "%s") if rest else None
-    return RunLine(line, text, "", compiler.must_fail, compiler.errors == PIPE, tuple(flags), filecheck, commands)
+    return RunLine(line, text, "", compiler.must_fail, compiler.errors == PIPE, flags, filecheck, commands)

@@ -9,15 +9,14 @@ from collections.abc import Collection
 
 from ..errors import Error, Source
 from ..lit.directives import Directive, directives
-from ..registry import target_names
 
 MAX_TOKENS = 200
 _NAME = r"(?:[-+=.\w]|\{\{.+?\}\})+"
 
 
-def features() -> set[str]:
+def features(target_names: Collection[str]) -> set[str]:
     """LLVM registers a family, whose name its members' names start with."""
-    families = {name[:length] for name in target_names() for length in range(3, len(name) + 1)}
+    families = {name[:length] for name in target_names for length in range(3, len(name) + 1)}
     return {"true", f"system-{platform.system().lower()}", *(f"{family}-registered-target" for family in families)}
 
 

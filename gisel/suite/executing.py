@@ -16,7 +16,7 @@ from ..errors import Error
 from ..lit.commands import CONSOLE, PIPE, Command
 from . import filecheck
 from .planning import LLC, Compiler, Plan
-from .results import FAILED, MISMATCHED, PASSED, SKIPPED, Result
+from .results import CRASHED, FAILED, MISMATCHED, PASSED, SKIPPED, Result, crash_reason, is_crash
 
 _Streams = defaultdict[str, io.BytesIO]
 _CHECKS_FAIL = 1  # FileCheck's other statuses say that it could not do its work.
@@ -68,12 +68,12 @@ class Executor:
             try:
                 status = self._compiler.run(command.words)
             except Error as error:
-                if error.message.startswith("internal error"):
-                    raise _Stop(FAILED, error.message, str(error)) from None
+                if is_crash(error):
+                    raise _Stop(CRASHED, error.message, str(error)) from None
                 print(error, file=sys.stderr)
                 status = 1
             except Exception as failure:
-                raise _Stop(FAILED, f"internal error: {type(failure).__name__}: {failure}") from None
+                raise _Stop(CRASHED, crash_reason(failure)) from None
         if status and not command.must_fail:
             message = errors.getvalue().decode(errors="replace")
             raise _Stop(FAILED, filecheck.complaint(message), message)

@@ -63,10 +63,13 @@ def parse(words: Sequence[str]) -> tuple[list[str], list[str], str]:
 
 
 def complaint(message: str) -> str:
-    """The gist of FileCheck's first error: where, what, and the CHECK line."""
+    """The gist of the first error of FileCheck, or of a compiler: where, what, and the line that it quotes."""
     found = re.search(r"(?m)^(?:.*:(\d+):\d+: |FileCheck )?error: (.*)(?:\n(.*))?", message)
     if found is None:
         return message.strip().partition("\n")[0]
     if not found[1] or found[0].startswith("command line"):
         return found[2]
-    return f"line {found[1]}: {found[2]}\n{(found[3] or '').strip()}"
+    lines = [f"line {found[1]}: {found[2]}", (found[3] or "").strip()]
+    if nearest := re.search(r"note: possible intended match here\n(.*)", message):
+        lines.append(f"nearest output: {nearest[1].strip()}")
+    return "\n".join(lines)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 
 import attrs
@@ -15,11 +14,11 @@ from ..errors import Error, Source
 from ..inputs import read_source
 from ..lit import RunLine, run_lines
 from ..lit.commands import Command
-from ..registry import find_pass, find_target
 from .conditions import Conditions, features
 from .executing import Executor
-from .planning import Compiler, Plan, Planner, target_of
-from .results import AUDITED, FAILED, SKIPPED, Result, Skip
+from .planning import Compiler, Plan, Planner
+from .results import AUDITED, CRASHED, FAILED, SKIPPED, Result, Skip, is_crash
+from .triples import STAGE_FLAGS, Targets, stage_name
 
 SUFFIXES = (".mir", ".ll")
 
@@ -53,30 +52,34 @@ def find_tests(paths: Iterable[str]) -> list[str]:
 
 
 def read_test(path: str, test_of: Callable[[Source, list[RunLine]], Test]) -> Test:
-    """A test that cannot be read fails alone."""
+    """A test that cannot be read fails alone. An error in any other file, such as the user's rules, ends the run."""
     try:
         source = read_source(path)
         runs = run_lines(source)
         return test_of(source, runs) if runs else Test([Job([Result(path, 1, reason="it has no RUN line")])])
     except Error as error:
+        if error.source is None or error.source.name != path:
+            raise
         return Test([Job([Result(path, error.line or 1).ended(FAILED, error.message, str(error))])])
 
 
 class Running:
     """`programs` has the words that a user would type for `llc` and for `FileCheck`."""
 
-    def __init__(self, compiler: Compiler, executor: Executor, programs: dict[str, list[str]], only: str) -> None:
+    def __init__(
+        self, compiler: Compiler, executor: Executor, programs: dict[str, list[str]], targets: Targets
+    ) -> None:
         self._compiler = compiler
         self._executor = executor
         self._programs = programs
-        self._only_target = only
-        self._features = features()
+        self._targets = targets
+        self._features = features(targets.names)
 
     def __call__(self, source: Source, runs: list[RunLine]) -> Test:
         conditions = Conditions(source, self._features)
         if conditions.obstacle:
             return Test([Job([Result(source.name, run.line, reason=conditions.obstacle) for run in runs])])
-        planner = Planner(source, self._compiler, self._only_target)
+        planner = Planner(source, self._compiler, self._targets)
         plans = [planner.plan(run) for run in runs]
         # Only lines with scratch files depend on each other.
         chain = [plan for plan in plans if plan.reads or plan.writes]
@@ -108,10 +111,12 @@ class Running:
 class Auditing:
     """`audit` gives a verdict on each function's CHECK lines. `program` has the words that do so for a whole file."""
 
-    def __init__(self, audit: Callable[[Source, RunLine], Iterable[Verdict]], program: list[str], only: str) -> None:
+    def __init__(
+        self, audit: Callable[[Source, RunLine], Iterable[Verdict]], program: list[str], targets: Targets
+    ) -> None:
         self._audit = audit
         self._program = program
-        self._only_target = only
+        self._targets = targets
 
     def __call__(self, source: Source, runs: list[RunLine]) -> Test:
         return Test([self._job(source, run) for run in runs])
@@ -121,29 +126,22 @@ class Auditing:
         try:
             if run.problem:
                 raise Skip(run.problem)
-            target = target_of(run.triple, source, self._only_target)
+            target = self._targets.chosen(run.triple, source)
+            if run.values_of("load"):
+                raise Skip("a test may not use -load")
             if run.must_fail or run.filecheck is None:
                 raise Skip("it expects no code")
         except Skip as skip:
             return Job([Result(source.name, run.line, reason=str(skip))])
         stage = stage_name(target, *(",".join(run.values_of(flag)) for flag in STAGE_FLAGS))
-        command = shlex.join([*self._program, f"-mtriple={target}", source.name])
-        result = Result(source.name, run.line, AUDITED, target, stage, command=command)
+        command = shlex.join([*self._program, f"-mtriple={target.name}", source.name])
+        result = Result(source.name, run.line, AUDITED, target.name, stage, command=command)
         return Job([result], partial(self._work, result, run))
 
     def _work(self, result: Result, run: RunLine) -> list[Result]:
         try:
             return [attrs.evolve(result, verdicts=tuple(self._audit(read_source(result.file), run)))]
         except Error as error:
+            if is_crash(error):
+                return [result.ended(CRASHED, error.message, str(error))]
             return [result.ended(SKIPPED, f"gisel cannot read it: {error.message}", str(error))]
-
-
-STAGE_FLAGS = ("run-pass", "stop-after", "stop-before")
-
-
-def stage_name(target: str, passes: str, stop_after: str, stop_before: str) -> str:
-    """Takes the values of `STAGE_FLAGS`."""
-    name = passes.rpartition(",")[2] or stop_after or stop_before
-    with suppress(Error):
-        name = find_pass(name, find_target(target)).name
-    return f"before {name}" if stop_before else name or "assembly"

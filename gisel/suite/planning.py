@@ -9,13 +9,14 @@ from typing import Protocol
 
 import attrs
 
+from ..describe.target import Target
 from ..errors import Error, Source
 from ..inputs import read_source
 from ..lit import RunLine
 from ..lit.commands import CONSOLE, PIPE, Command
-from ..registry import target_names
 from . import filecheck
 from .results import Result, Skip
+from .triples import Targets
 
 LLC, FILECHECK = "llc", "FileCheck"
 # What `%t` stands for. It is relative, as a test runs inside its scratch folder.
@@ -38,7 +39,7 @@ class Compiler(Protocol):
     def request(self, words: Sequence[str]) -> Request:
         """Raises `Skip` for flags that it does not have, or does not take from a test."""
 
-    def stage(self, words: Sequence[str], triple: str) -> str:
+    def stage(self, words: Sequence[str], target: Target) -> str:
         """Names the pass whose output is printed. Raises `Skip` for passes that it does not have."""
 
     def run(self, words: Sequence[str]) -> int:
@@ -55,26 +56,13 @@ class Plan:
     writes: frozenset[str] = frozenset()
 
 
-def target_of(triple: str, source: Source | None, only: str) -> str:
-    """The target that `llc` would take, if it is one of gisel's, and the `only` one that is asked for."""
-    if not triple and source is not None:
-        stated = re.search(r'(?m)^[ \t]*target\s+triple\s*=\s*"([^"]*)"', source.text)
-        triple = stated[1] if stated else ""
-    name = triple.partition("-")[0]
-    if name not in target_names():
-        raise Skip(f"gisel has no target {name}" if name else "it names no triple, so it is for the host")
-    if only and name != only:
-        raise Skip(f"it is for {name}, not {only}")
-    return name
-
-
 class Planner:
     """Takes the lines of one test in order."""
 
-    def __init__(self, source: Source, compiler: Compiler, only_target: str) -> None:
+    def __init__(self, source: Source, compiler: Compiler, targets: Targets) -> None:
         self._source = source
         self._compiler = compiler
-        self._only_target = only_target
+        self._targets = targets
         self._origins: dict[str, Result] = {}
         self._reads: set[str] = set()
         self._writes: set[str] = set()
@@ -118,9 +106,12 @@ class Planner:
         # What comes from an earlier llc is for that one's target.
         is_derived = input == PIPE or input in self._reads
         triple = request.triple or (self._result.target if is_derived else "")
-        target = target_of(triple, None if is_derived or triple else self._text_of(input), self._only_target)
-        words = [*[f"-mtriple={target}"] * (is_derived and not request.triple), *map(self._substituted, command.words)]
-        self._result = attrs.evolve(self._result, target=target)
+        target = self._targets.chosen(triple, None if is_derived or triple else self._text_of(input))
+        words = [
+            *[f"-mtriple={target.name}"] * (is_derived and not request.triple),
+            *map(self._substituted, command.words),
+        ]
+        self._result = attrs.evolve(self._result, target=target.name)
         self._result = attrs.evolve(self._result, stage=self._compiler.stage(words, target))
         return attrs.evolve(command, words=tuple(words))
 
@@ -133,7 +124,10 @@ class Planner:
         return attrs.evolve(command, words=words, input=input)
 
     def _text_of(self, path: str) -> Source:
-        return self._source if path == os.path.abspath(self._source.name) else read_source(path)
+        try:
+            return self._source if path == os.path.abspath(self._source.name) else read_source(path)
+        except Error as error:
+            raise Error(f"{path}: {error.message}", self._source, self._result.line) from None
 
     def _readable(self, word: str) -> str:
         if word == PIPE:

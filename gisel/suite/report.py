@@ -6,11 +6,16 @@ from collections import Counter, defaultdict
 from textwrap import indent, shorten
 
 from ..check.verdicts import VERDICTS
-from .results import FAILED, MISMATCHED, PASSED, RAN, SKIPPED, XFAILED, XPASSED, Result
+from .results import CRASHED, FAILED, MISMATCHED, PASSED, RAN, SKIPPED, XFAILED, XPASSED, Result
 
 _WIDTH = 200
 _REASONS_SHOWN = 12
-_HEADLINES = {MISMATCHED: "the output differs from the CHECK lines", FAILED: "gisel failed", XPASSED: "unexpected pass"}
+_HEADLINES = {
+    MISMATCHED: "the output differs from the CHECK lines",
+    FAILED: "gisel failed",
+    CRASHED: "gisel crashed or hung",
+    XPASSED: "unexpected pass",
+}
 
 
 def paragraph(result: Result, is_verbose: bool) -> str:

@@ -5,13 +5,27 @@ from __future__ import annotations
 import attrs
 
 from ..check.verdicts import DIFFERS, Verdict
+from ..errors import Error
 
-PASSED, MISMATCHED, FAILED, XFAILED, XPASSED = RAN = ("passed", "mismatched", "failed", "xfailed", "xpassed")
+PASSED, MISMATCHED, FAILED, CRASHED, XFAILED, XPASSED = RAN = (
+    *("passed", "mismatched", "failed", "crashed"),
+    *("xfailed", "xpassed"),
+)
+FAULTS = (MISMATCHED, FAILED, CRASHED)
 AUDITED, SKIPPED = "audited", "skipped"
 
 
 class Skip(Exception):
     """The line cannot be run as its author meant. The message says why, in words that many lines can share."""
+
+
+def is_crash(error: Error) -> bool:
+    """Whether it stands for an exception in gisel or in loaded rules, and so says nothing of the input."""
+    return error.__cause__ is not None or error.message.startswith("internal error")
+
+
+def crash_reason(failure: Exception) -> str:
+    return f"internal error: {type(failure).__name__}: {failure}"
 
 
 @attrs.frozen
@@ -37,7 +51,7 @@ class Result:
 
     @property
     def is_miss(self) -> bool:
-        return self.status in (MISMATCHED, FAILED, XPASSED) or bool(self.wrong_code)
+        return self.status in (*FAULTS, XPASSED) or bool(self.wrong_code)
 
     def as_json(self) -> dict[str, object]:
         fields = attrs.asdict(self, recurse=False) | {"verdicts": [each.as_json() for each in self.verdicts]}

@@ -10,7 +10,7 @@ from ..fuzz.workers import Workers
 from ..reduce.findings import HANG
 from ..reduce.limits import Died
 from .jobs import Test
-from .results import FAILED, MISMATCHED, PASSED, XFAILED, XPASSED, Result
+from .results import CRASHED, FAULTS, PASSED, XFAILED, XPASSED, Result, crash_reason
 
 
 def run_tests(
@@ -27,11 +27,14 @@ def run_tests(
         try:
             return (jobs[index].work or list)()
         except Exception as failure:
-            return _failed(jobs[index].results, f"internal error: {type(failure).__name__}: {failure}")
+            return _crashed(jobs[index].results, crash_reason(failure))
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
-    with Workers(work, processes) as workers:
+    def may_have_broken_tables(results: Sequence[Result]) -> bool:
+        return any(result.status == CRASHED for result in results)
+
+    with Workers(work, processes, is_spent=may_have_broken_tables) as workers:
         first = 0
         for test in tests:
             own, first = range(first, first + len(test.jobs)), first + len(test.jobs)
@@ -42,15 +45,15 @@ def run_tests(
                     if isinstance(results, Died):
                         is_late = results.finding.kind == HANG
                         reason = f"it took more than {seconds} s" if is_late else results.finding.detail
-                        results = _failed(jobs[index].results, reason)
+                        results = _crashed(jobs[index].results, reason)
                     done[index] = results
                     advance(len(results))
             lines = sorted((result for index in own for result in done.pop(index)), key=lambda result: result.line)
             yield from _as_expected_to_fail(lines) if test.expects_failure else lines
 
 
-def _failed(results: Sequence[Result], reason: str) -> list[Result]:
-    return [result.ended(FAILED, reason) for result in results]
+def _crashed(results: Sequence[Result], reason: str) -> list[Result]:
+    return [result.ended(CRASHED, reason) for result in results]
 
 
 def _as_expected_to_fail(results: list[Result]) -> list[Result]:
@@ -58,6 +61,6 @@ def _as_expected_to_fail(results: list[Result]) -> list[Result]:
     if all(result.status == PASSED for result in results):
         return [result.ended(XPASSED, "the test is marked XFAIL, but passes") for result in results]
     return [
-        result.ended(XFAILED, result.reason, result.message) if result.status in (MISMATCHED, FAILED) else result
+        result.ended(XFAILED, result.reason, result.message) if result.status in FAULTS else result
         for result in results
     ]
