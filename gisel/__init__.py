@@ -1,6 +1,6 @@
 """LLVM's GlobalISel as a Python framework.
 
-    program = gisel.parse(text, "aie2p")
+    program = gisel.parse(text, triple)
     program.run("legalizer", "regbankselect", "instruction-select")
     print(program)
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import attrs
 
+from ..describe.context import Context
 from ..describe.target import Target
 from ..errors import Error, did_you_mean
 from ..generic.forms import FORMS, Specimen
@@ -43,7 +44,7 @@ def main(words: Sequence[str]) -> int:
             finally:
                 _print_rows(step.name, [(subject, repr(rule), n) for (subject, rule), n in steps.counts.items()])
             if step is pipeline.passes[0]:
-                _print_rows("legal", _legal(probe, target))
+                _print_rows("legal", _legal(probe, pipeline.context))
     except Error as error:
         raise Error(error.message, notes=error.notes) from None
     selected = Counter(instr.opcode.name for instr in probe.instructions())
@@ -51,8 +52,8 @@ def main(words: Sequence[str]) -> int:
     return 0
 
 
-def _legal(probe: Probe, target: Target) -> list[tuple[str, str, int]]:
-    decisions = Decisions(target.table("legality", Legality))
+def _legal(probe: Probe, context: Context) -> list[tuple[str, str, int]]:
+    decisions = Decisions(context.target.table("legality", Legality), context.disabled_rules)
     kept = [instr for instr in probe.instructions() if instr.opcode.has(GENERIC)]
     counts = Counter((signature(instr), str(decisions.about(instr).rule or "")) for instr in kept)
     return [(subject, rule, count) for (subject, rule), count in counts.items()]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from importlib import import_module
 
 from ..errors import Error
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
     from .passes import Pass
     from .registers import RegisterFile
+    from .rule import Rule
 
     Table = TypeVar("Table")
 
@@ -76,6 +78,10 @@ class Target:
     def meaning_of(self, word: str) -> object:
         """The type, bank, range or register class that a signature means by this word, if any."""
         return self.words.get(word) or self.registers.find_class(word.lower()) or range_named(word)
+
+    def overrides(self, rule: Rule, other: Rule) -> bool:
+        """Whether `rule` was loaded in order to come before rules such as `other`."""
+        return rule.file != other.file and os.path.abspath(rule.file) in self.loaded
 
     def find_module(self, name: str) -> ModuleType | None:
         """Its own of that name, or its family's."""

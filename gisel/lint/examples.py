@@ -40,7 +40,7 @@ def example_function(text: str, target: Target) -> Function:
     if not text.startswith(("bb.", "---")):
         return _Example(text, target).function
     document = text if text.startswith("---") else f"---\nname: example\nbody: |\n{textwrap.indent(text, '  ')}"
-    return next(Input(Source("<example>", f"{document}\n...\n"), target.name).functions())
+    return next(Input(Source("<example>", f"{document}\n...\n"), target).functions())
 
 
 class _Example:

@@ -58,7 +58,7 @@ class LegalityChecker:
                             waiting.remove(rule)
                             reached.add(rule.source)
             for rule in waiting:
-                if rule in examples:
+                if rule in examples and not self.target.overrides(examples[rule][0], rule):
                     first, query = examples[rule]
                     message = f"{rule.name} is hidden: {first} takes {query}, and earlier rules all the rest"
                     hidden.setdefault(rule.source, Finding(HIDDEN, rule.source, message))

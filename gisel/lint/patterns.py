@@ -108,6 +108,8 @@ class PatternChecker:
                 outcome = self._run_variants(entry, filling, rivals)
                 return Outcome([*outcome.findings, *self._overlaps(entry, rivals)], outcome.verdict)
             winners.setdefault(winner, built)
+        if any(self.target.overrides(winner.pattern, entry.pattern) for winner in winners):
+            return Outcome([])
         if winners:
             names = " and ".join(repr(winner.pattern) for winner in winners)
             example = listing("as in", next(iter(winners.values())).function)
@@ -142,6 +144,7 @@ class PatternChecker:
     def _overlaps(self, entry: Entry, rivals: list[Entry]) -> Iterator[Finding]:
         """Within a file, order is a choice that shows. Across files it may put only a special case first."""
         distant = [rival for rival in rivals if rival.pattern.file != entry.pattern.file]
+        distant = [rival for rival in distant if not self.target.overrides(rival.pattern, entry.pattern)]
         for built in self._examples(entry) if distant else ():
             rival = self._first_to_match(rivals, built)
             if rival is not None and rival in distant:
