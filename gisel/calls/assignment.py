@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..mir.memory import aligned
 from ..mir.opcode import Opcode
 from ..mir.registers import PhysReg, Reg
-from ..mir.types import Type
+from ..mir.types import Type, pointer
 from .convention import CannotPass, Convention, Struct, Value
 
 if TYPE_CHECKING:
@@ -26,7 +26,8 @@ class Slot:
 class Passed:
     """A member of a value, and a place for each of its parts, from the lowest bits up. All parts have one type.
 
-    `in_memory` is what a slot holds of each part. `as_pointer` is that of the row.
+    `in_memory` is what a slot holds of each part. `as_pointer` is that of the row. The one part of a member that
+    goes `by_reference` is the address of a copy.
     """
 
     def __init__(self, reg: Reg, extension: Opcode, part: Type, places: Sequence[PhysReg | Slot]) -> None:
@@ -36,10 +37,11 @@ class Passed:
         self.places = places
         self.in_memory = part
         self.as_pointer = False
+        self.by_reference = False
 
 
 class Assignment:
-    """The places of one signature. The arguments from `fixed_count` on are variable ones, which go on the stack."""
+    """The places of one signature. The arguments from `fixed_count` on are variable ones."""
 
     def __init__(
         self, target: Target, result: Value | None, arguments: Sequence[Value], fixed_count: int | None = None
@@ -47,9 +49,10 @@ class Assignment:
         self.convention = target.table("calls", Convention)
         self.stack_size = 0
         self._file = target.registers
+        self._address = pointer(0, target.pointer_bits)
         self._taken: set[PhysReg] = set()
         self.results = self._assign(result, True) if result else []
-        if self.stack_size:
+        if self.stack_size or (result and self.convention.is_too_wide(*(each.type for each in result.members))):
             raise CannotPass("the result does not fit in registers")
         if not self.convention.results_keep_registers:
             self._taken.clear()
@@ -59,16 +62,27 @@ class Assignment:
             self.stack_size = self.varargs_depth
             self.arguments += [passed for value in arguments[fixed_count:] for passed in self._assign(value, False)]
 
-    def _assign(self, value: Value, in_registers: bool) -> list[Passed]:
-        structs = [each for each in self.convention.structs if value.struct.endswith(each.names)]
-        if structs and in_registers:
-            return self._assign_struct(value, structs)
-        return [self._assign_member(member, value, in_registers) for member in value.members]
+    def spare_registers(self) -> list[PhysReg]:
+        """Those for words that no argument has taken."""
+        rows = self.convention.rows_for(self.convention.word)
+        return [reg for row in rows for reg in self._file.listed(row.registers) if reg not in self._taken]
 
-    def _assign_member(self, member: Reg, value: Value, in_registers: bool) -> Passed:
+    def _assign(self, value: Value, is_named: bool) -> list[Passed]:
+        structs = [each for each in self.convention.structs if value.struct.endswith(each.names)]
+        if structs and is_named:
+            return self._assign_struct(value, structs)
+        return [self._assign_member(member, value, is_named) for member in value.members]
+
+    def _assign_member(self, member: Reg, value: Value, is_named: bool) -> Passed:
+        if self.convention.is_too_wide(member.type):
+            passed = self._assign_member(Reg(-1, self._address), value, is_named)
+            passed.reg, passed.by_reference = member, True
+            return passed
         part, count = self.convention.parts_of(member.type)
+        if self.convention.word_by_word:
+            return Passed(member, value.extension, part, self._words(part, count, is_named))
         rows = self.convention.rows_for(part)
-        runs = [self._file.listed(row.registers) for row in rows if in_registers and row.inreg in (None, value.inreg)]
+        runs = [self._file.listed(row.registers) for row in rows if is_named and row.inreg in (None, value.inreg)]
         registers = self._take([run[start : start + count] for run in runs for start in range(len(run) - count + 1)])
         if registers and part.is_vector:
             part = part.with_lanes(registers[0].bits // part.lane_bits)
@@ -77,6 +91,17 @@ class Assignment:
         if member in value.floats and member.type.bits < part.bits:
             passed.in_memory = member.type
         return passed
+
+    def _words(self, part: Type, count: int, is_named: bool) -> list[PhysReg | Slot]:
+        """A variable argument's registers are saved just below the stack's arguments, and are aligned as those are."""
+        size, stack, spare = self.convention.slot_of(part)[0], self.convention.stack, self.spare_registers()
+        alignment = stack.slot_alignments[count * size]
+        skipped = 0 if is_named else len(spare) % (alignment // size)
+        self._taken.update(spare[: skipped + count])
+        registers = spare[skipped : skipped + count]
+        if not registers:
+            self.stack_size = aligned(self.stack_size, alignment)
+        return [*registers, *self._slots(part, count - len(registers))]
 
     def _assign_struct(self, value: Value, structs: Sequence[Struct]) -> list[Passed]:
         shape = [member.type.bits for member in value.members]
@@ -118,7 +143,8 @@ class Assignment:
 
 
 def fits_in_registers(target: Target, result: Value) -> bool:
-    return not Assignment(target, None, [result]).stack_size
+    assigned = Assignment(target, None, [result])
+    return not assigned.stack_size and not assigned.convention.is_too_wide(*(each.type for each in result.members))
 
 
 def registers_of(values: Sequence[Passed]) -> list[PhysReg]:

@@ -89,6 +89,10 @@ class Convention:
     """The first row that has a type and a free register decides. A type in no row is padded, or goes in `word`s.
 
     `preserved` names a register mask. The rest name the target's instructions; one without `tail_call` makes none.
+    A callee's symbol gets `callee_flags`, and with `reads_results_last` results are read below `after_call`.
+
+    A value of more than `most_words` travels through a pointer to a copy. With `word_by_word`, the words of a value
+    take what registers are left and go on in the stack, and variable arguments do the same.
     """
 
     def __init__(
@@ -107,6 +111,10 @@ class Convention:
         after_call: str,
         tail_call: str = "",
         indirect_tail_call: str = "",
+        callee_flags: str = "",
+        reads_results_last: bool = False,
+        most_words: int | None = None,
+        word_by_word: bool = False,
     ) -> None:
         self.rows = rows
         self.structs = structs
@@ -121,6 +129,14 @@ class Convention:
         self.after_call = after_call
         self.tail_call = tail_call
         self.indirect_tail_call = indirect_tail_call
+        self.callee_flags = callee_flags
+        self.reads_results_last = reads_results_last
+        self.most_words = most_words
+        self.word_by_word = word_by_word
+
+    def is_too_wide(self, *types: Type) -> bool:
+        """Whether they take more than `most_words` together."""
+        return self.most_words is not None and sum(self.parts_of(type)[1] for type in types) > self.most_words
 
     def rows_for(self, type: Type) -> list[Row]:
         # Address spaces of one size share their registers.

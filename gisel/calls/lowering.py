@@ -12,7 +12,7 @@ from ..mir.opcode import Opcode
 from ..mir.operands import Imm, Operand, Symbol
 from ..mir.registers import DEF, IMPLICIT, PhysReg, Reg, RegMask, RegRef
 from .assignment import registers_of
-from .convention import Stack, Value
+from .convention import Convention, Stack, Value
 from .transfer import Transfer
 
 if TYPE_CHECKING:
@@ -33,12 +33,15 @@ def lower_call(
     read, written = registers_of(transfer.arguments), registers_of(transfer.results)
     opcode = target.opcodes[convention.call if isinstance(callee, Symbol) else convention.indirect_call]
     b.insert(target.opcodes[convention.before_call], [], sizes)
-    callee = _constrained(b, callee, opcode)
+    callee = _as_operand(b, callee, opcode, convention)
     transfer.send(transfer.arguments)
     call = b.insert(opcode, [], [callee, _without(target.registers.masks[convention.preserved], read + written)])
     call.set_operands(call.operands + _implicit(read) + _implicit(written, DEF), 0)
-    transfer.receive(transfer.results)
+    if not convention.reads_results_last:
+        transfer.receive(transfer.results)
     b.insert(target.opcodes[convention.after_call], [], sizes)
+    if convention.reads_results_last:
+        transfer.receive(transfer.results)
 
 
 def lower_tail_call(
@@ -62,7 +65,7 @@ def lower_tail_call(
     if (holders := opcode.inputs[0].regclass) and all(reg in mask.preserved or reg in read for reg in holders.members):
         return False
     b.insert(target.opcodes[convention.before_call], [], sizes)
-    callee = _constrained(b, callee, opcode)
+    callee = _as_operand(b, callee, opcode, convention)
     transfer.send(transfer.arguments, over_own_arguments=True)
     b.insert(target.opcodes[convention.after_call], [], sizes)
     jump = b.insert(opcode, [], [callee, mask])
@@ -82,8 +85,12 @@ def lower_parameters(
     b.block.live_ins += registers_of(transfer.arguments)
     transfer.receive(transfer.arguments)
     depth, convention = transfer.varargs_depth, transfer.convention
-    start = -depth if convention.stack.grows_up else depth
-    varargs = transfer.new_fixed_object(convention.word.size_in_bytes, start) if is_variadic else None
+    varargs = None
+    if is_variadic and convention.word_by_word and transfer.spare_registers():
+        varargs = transfer.save_spare_registers()
+    elif is_variadic:
+        start = -depth if convention.stack.grows_up else depth
+        varargs = transfer.new_fixed_object(convention.word.size_in_bytes, start)
     _add_fixed_objects(b.function, transfer.objects, varargs)
     return varargs
 
@@ -111,9 +118,11 @@ def _add_fixed_objects(function: Function, objects: list[StackObject], varargs: 
         function.sections["machineFunctionInfo"] = f"\n  varArgsFrameIndex: {-1 - varargs.index}"
 
 
-def _constrained(b: Builder, callee: Symbol | Reg, opcode: Opcode) -> Symbol | Reg:
+def _as_operand(b: Builder, callee: Symbol | Reg, opcode: Opcode, convention: Convention) -> Symbol | Reg:
+    if isinstance(callee, Symbol):
+        return Symbol(callee.name, callee.is_external, callee.offset, convention.callee_flags)
     wanted = opcode.inputs[0].regclass
-    if isinstance(callee, Reg) and callee.regclass is not wanted:
+    if callee.regclass is not wanted:
         if callee.regclass is not None or callee.bank is not None:
             callee = b.copy(callee.type, callee)
         callee.regclass = wanted

@@ -11,7 +11,7 @@ from ..generic.builder import Builder
 from ..mir.memory import MemoryAccess, StackObject
 from ..mir.operands import Imm
 from ..mir.registers import PhysReg, Reg
-from ..mir.types import pointer, scalar
+from ..mir.types import scalar
 from .assignment import Assignment, Passed, Slot
 from .convention import Value
 
@@ -30,9 +30,9 @@ class Transfer(Assignment):
         super().__init__(target, result, values, fixed_count)
         self.objects: list[StackObject] = []
         self._b = b
-        self._address = pointer(0, target.pointer_bits)
         self._stack_pointer = target.registers.physical[self.convention.stack.pointer]
         self._base: Reg | None = None
+        self._copy_alignment = max(self.convention.stack.slot_alignments.values())
 
     def send(self, values: Sequence[Passed], over_own_arguments: bool = False) -> None:
         """Registers are written last, so that they stay reserved as briefly as can be."""
@@ -61,8 +61,23 @@ class Transfer(Assignment):
                     b.cast(part, b.copy(self._address, place))
                 else:
                     b.copy(part, place)
-            if parts[0] is not value:
+            if passed.by_reference:
+                b.load(value, parts[0], MemoryAccess(value.type, self._copy_alignment, True, False))
+            elif parts[0] is not value:
                 self._join(passed, parts)
+
+    def save_spare_registers(self) -> StackObject:
+        """Stores them below the stack's arguments, so that all variable arguments lie in a row. Gives its start."""
+        b, word, spare = self._b, self.convention.word, self.spare_registers()
+        size = word.size_in_bytes
+        area = self.new_fixed_object(len(spare) * size, -len(spare) * size)
+        assert b.block is not None
+        b.block.live_ins += spare
+        start = b.op(g.G_FRAME_INDEX, self._address, area)
+        for index, register in enumerate(spare):
+            access = MemoryAccess(word, area.alignment, False, True, area, index * size)
+            b.store(b.copy(word, register), b.offset_address(start, index * size), access)
+        return area
 
     def new_fixed_object(self, size: int, offset: int) -> StackObject:
         made = StackObject(len(self.objects), size, gcd(self.convention.stack.alignment, offset), True, offset)
@@ -83,6 +98,11 @@ class Transfer(Assignment):
 
     def _split(self, passed: Passed) -> list[Reg]:
         b, value, count = self._b, passed.reg, len(passed.places)
+        if passed.by_reference:
+            home = b.function.new_stack_object(value.type.size_in_bytes, self._copy_alignment)
+            address = b.op(g.G_FRAME_INDEX, self._address, home)
+            b.store(value, address, MemoryAccess(value.type, home.alignment, False, True, home))
+            return [address]
         if value.type is passed.in_memory:
             return [value]
         if passed.part.is_vector:

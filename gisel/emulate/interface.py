@@ -111,6 +111,8 @@ def _declared(function: Function, target: Target) -> Interface | None:
         assigned = Assignment(target, prototype.result, [prototype.hidden, *values] if prototype.hidden else values)
     except CannotPass:
         return None
+    if any(passed.by_reference for passed in assigned.arguments):
+        return None
     members = iter(assigned.arguments)
     result_address = next(members) if prototype.hidden else None
     ports = []

@@ -129,8 +129,8 @@ class Machine:
             self._units[reg] = self.world.register(reg)
             self.inputs_read[reg] = None
         value = self._units[reg]
-        if kept := self.semantics.kept_bits.get(reg.name):
-            value = value.as_scalar().extended(kept).extended(reg.bits)
+        if (kept := self.semantics.kept_bits.get(reg.name)) is not None:
+            value = value.as_scalar().extended(kept).extended(reg.bits) if kept else constant(0, reg.bits)
         return value if len(samples) == self.count else value.rows(samples)
 
     def write(self, reg: PhysReg, samples: Array, value: Value) -> None:

@@ -18,6 +18,9 @@ from .program import Operation, Run
 from .step import ALWAYS, Exit
 from .values import Value, computed, constant, undefined
 
+_STACK_ALIGNMENT = 64
+"""A multiple of any target's."""
+
 
 class Sequential(Activation):
     def run(self) -> None:
@@ -59,11 +62,16 @@ class Sequential(Activation):
             raise function.error(f"the stack objects pass the emulator's limit of {len(STACK_OBJECTS) // 1024} KiB")
         machine.free_stack = range(start, stop)
         is_placed = machine.placement is not None and not machine.depth
-        moves_stack = is_placed or any(map(is_dynamic, function.stack))
+        # Fixed objects beyond the stack pointer hold saved registers, which a call's arguments must not overwrite.
+        below = 0 if machine.semantics.stack_grows_up else -min([0, *(each.offset for each in function.fixed_stack)])
+        moves_stack = is_placed or below > 0 or any(map(is_dynamic, function.stack))
         if function.fixed_stack or moves_stack:
             base = machine.read(self.register(machine.semantics.stack_pointer), np.arange(machine.count))
             self._objects.update({each: computed(base.numbers() + each.offset, WORD) for each in function.fixed_stack})
             self._entry_stack = base if moves_stack else None
+            if below:
+                lowered = computed(base.rows(self.samples).numbers() - aligned(below, _STACK_ALIGNMENT), base.bits)
+                machine.write(self.register(machine.semantics.stack_pointer), self.samples, lowered)
         if is_placed:
             self._objects.update(machine.open_frame(function))
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from ..calls.convention import Convention
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..describe.context import Context
     from ..mir.function import Function
 
-_CALL_FRAME_MARKERS = ("ADJCALLSTACKUP", "ADJCALLSTACKDOWN")
-
 
 def run(function: Function, context: Context) -> None:
-    if any(instr.opcode.name in _CALL_FRAME_MARKERS for instr in function.instructions()):
+    convention = context.target.table("calls", Convention)
+    if any(instr.opcode.name in (convention.before_call, convention.after_call) for instr in function.instructions()):
         function.frame_info["adjustsStack"] = "true"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import product
 
+from ..generic.opcodes import G_CONSTANT
 from ..mir.opcode import COMMUTES, Opcode, Slot, Term
 from ..mir.operands import Imm, Operand
 from ..mir.registers import RegClass, SubRegIndex
@@ -196,9 +197,13 @@ class Translator:
 
 def _commutes(operation: Opcode, inputs: list[object]) -> bool:
     """As in LLVM, a constant is looked for only where the pattern has it."""
-    if not operation.has(COMMUTES) or any(isinstance(operand, int | Constant) for operand in inputs):
+    if not operation.has(COMMUTES) or any(map(_is_constant, inputs)):
         return False
     return not all(isinstance(operand, Var) and not operand.guards for operand in inputs)
+
+
+def _is_constant(written: object) -> bool:
+    return isinstance(written, int | Constant) or (isinstance(written, Folded) and written.term.operation is G_CONSTANT)
 
 
 def _alternatives(guard: object) -> Iterable[object]:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from ...calls.convention import Convention
 from ...describe.target import Target
-from ..meanings import Meaning, Unsupported, documented
+from ...mir.memory import aligned
+from ..layout import ARGUMENT_ROOM
+from ..meanings import Behaviour, Meaning, Unsupported, documented
 from ..step import Step
-from ..values import Value, computed
+from ..values import Value, computed, undefined
 from .memory import offset_by
 
 _SLOT = 4
@@ -26,6 +28,23 @@ def meanings(target: Target) -> Iterator[Meaning]:
 
 def _stack_pointer(x: Step) -> Value:
     return x.read(x.machine.semantics.stack_pointer)
+
+
+def call_marker(opens: bool) -> Behaviour:
+    """Of the instruction before a call, which makes room for its arguments, or the one after it.
+
+    The padding between arguments is never written, so what lay there before does not count.
+    """
+
+    def behaviour(x: Step, size: Value, extra: Value) -> None:
+        stack, room = x.machine.semantics.target.table("calls", Convention).stack, int(size.data[0, 0])
+        distance = 0 if x.machine.has_room_for_arguments else aligned(room, stack.alignment)
+        top = offset_by(x, _stack_pointer(x), distance if opens == stack.grows_up else -distance)
+        x.write(stack.pointer, top)
+        if opens and 0 < room <= ARGUMENT_ROOM:
+            x.store(offset_by(x, top, -room * stack.grows_up), undefined(8 * room))
+
+    return behaviour
 
 
 def _allocate(x: Step, size: Value, alignment: int) -> Value:

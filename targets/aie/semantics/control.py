@@ -4,16 +4,14 @@ from collections.abc import Iterator
 
 from gisel.describe.target import Target
 from gisel.emulate.generic.control import branch
+from gisel.emulate.generic.environment import call_marker
 from gisel.emulate.generic.integers import add, subtract
-from gisel.emulate.layout import ARGUMENT_ROOM
 from gisel.emulate.meanings import Behaviour, Meaning, documented, inferred
 from gisel.emulate.step import Step
 from gisel.emulate.values import Value, computed, constant, undefined
-from gisel.mir.memory import aligned
 
 from .names import named
 
-STACK_ALIGNMENT = 64
 _PEANO = "Peano's lowering of branches and calls"
 _LOOPS = "Peano's hardware-loop passes"
 _COUNTING = {"llvm.start.loop.iterations", "llvm.loop.decrement.reg"}
@@ -27,8 +25,8 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("PseudoJL PseudoJL_IND JL_lng JL_alumv_or", lambda x, callee: x.call(callee), _PEANO)
     yield documented("PseudoJ_TCO_jump_imm PseudoJ_TCO_jump_ind", _tail_call, _PEANO)
     yield documented("PseudoRET RET", lambda x: x.leave(), _PEANO)
-    yield documented("ADJCALLSTACKUP", lambda x, size, extra: _make_room(x, size, 1), _PEANO)
-    yield documented("ADJCALLSTACKDOWN", lambda x, size, extra: _make_room(x, size, -1), _PEANO)
+    yield documented("ADJCALLSTACKUP", call_marker(opens=True), _PEANO)
+    yield documented("ADJCALLSTACKDOWN", call_marker(opens=False), _PEANO)
     yield documented("PADDXM_pstm_sp PADDXM_pstm_sp_imm", _move_stack, "Peano's frame lowering")
     yield documented(_NOTHING, lambda x: None)
     yield inferred("PseudoJNZD JNZD", _jump_and_decrement, _LOOPS)
@@ -64,14 +62,6 @@ def _setting(bound: str) -> Behaviour:
 def _tail_call(x: Step, callee: Value) -> None:
     x.call(callee)
     x.leave()
-
-
-def _make_room(x: Step, size: Value, sign: int) -> None:
-    """The padding between arguments is never written, so what lay there before does not count."""
-    room = int(size.data[0, 0])
-    _move_stack(x, constant(0 if x.machine.has_room_for_arguments else sign * aligned(room, STACK_ALIGNMENT), 32))
-    if sign > 0 and 0 < room <= ARGUMENT_ROOM:
-        x.store(subtract(x, x.read("sp"), constant(room, 20)), undefined(8 * room))
 
 
 def _move_stack(x: Step, offset: Value) -> None:

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from gisel.select.patterns import Pattern
 
 a, b, k, yes, no, block = variables("a b k yes no block")
-signed_following = transform("following", lambda value: value + 1)
-# Read as unsigned, -1 is the greatest number.
-unsigned_following = transform("following", lambda value: value + 1 or None)
+# Zero is in a register already. Read as unsigned, -1 has no number after it.
+signed_following = transform("following", lambda value: value + 1 if value else None)
+unsigned_following = transform("following", lambda value: None if value in (0, -1) else value + 1)
 
 
 def _is(predicate: str, lhs: object, rhs: object) -> Term:
