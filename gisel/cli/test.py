@@ -8,6 +8,7 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from io import TextIOWrapper
 from tempfile import TemporaryDirectory
 from time import monotonic
 
@@ -52,6 +53,8 @@ def main(words: Sequence[str]) -> int:
     started, paths = monotonic(), find_tests(arguments.files)
     if not paths:
         raise Error(f"there is no {' or '.join(SUFFIXES)} file in {', '.join(arguments.files)}")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # The report quotes the tests, whatever the locale.
     summary = Summary(arguments.switch("expected"))
     try:
         with TemporaryDirectory(prefix="gisel-test-") as scratch:

@@ -264,6 +264,13 @@ def test_the_report_and_its_command(write, folder, capfd):
     assert "Input was:" in (verbose := capfd.readouterr().out) and "a.mir:2: skipped: it runs opt" in verbose
 
 
+def test_a_report_in_ascii(write, folder):
+    write(GOOD, "CHECK: café")
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3]), "PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([sys.executable, "-m", "gisel", "test", folder], capture_output=True, env=environment)
+    assert b"CHECK: caf\\xe9" in done.stdout and not done.stderr
+
+
 def test_an_audit_finds_wrong_code_even_for_a_pass_that_gisel_lacks(write, run, folder, capfd):
     write(GOOD)
     write(GOOD.replace("legalizer", "someones-combiner"), f"RUN: not {LEGALIZE} %s", body=SWAPPED, name="b.mir")
