@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from setuptools import find_packages, setup
 # Rule vocabularies read their callers' source lines from Python frames, so they must not be listed.
 COMPILED = """
     mir/*.py mir/read/*.py mir/write/*.py
-    generic/builder.py generic/dead_code.py generic/folding.py generic/known_bits.py generic/queries.py generic/reuse.py
+    generic/builder.py generic/dead_code.py generic/folding.py generic/known_bits.py generic/opcodes.py
+    generic/queries.py generic/reuse.py
     verify/engine.py verify/flow.py verify/dominance.py verify/stages.py verify/problem.py
     legalize/engine.py legalize/decisions.py legalize/query.py legalize/rewriter.py
     legalize/worklists.py legalize/artifacts/casts.py legalize/artifacts/combiner.py legalize/artifacts/parts.py
@@ -35,7 +37,11 @@ def extensions() -> list:
     paths = sorted(str(path) for path in found if path.stem != "__init__")
     # The package's own imports lead to NumPy, which the build does not have, so mypy is shown an empty file instead.
     flags = ["--shadow-file", "gisel/__init__.py", "gisel/py.typed", "--follow-imports=silent"]
-    return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="gisel._core")
+    built = mypycify([*flags, *paths], opt_level="3", debug_level="0", group_name="gisel._core")
+    for extension in built if sys.platform == "linux" else []:
+        # Compiled code calls into the interpreter every few instructions.
+        extension.extra_compile_args = [*extension.extra_compile_args, "-fno-plt"]
+    return built
 
 
 setup(

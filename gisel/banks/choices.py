@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..mir.instruction import Instr
-from ..mir.opcode import CALLS_INTRINSIC
-from ..mir.registers import Bank, Reg, RegRef
+from ..mir.memo import Memo
+from ..mir.registers import Bank, register_in
 from .values import Values
 
 if TYPE_CHECKING:
@@ -33,31 +33,11 @@ class Choice:
 
 
 class Form:
-    """A node of the tree of operations and types. One that instructions end at has `defaults`, the usual one last."""
+    """The choices for the instructions of one operation and types. The usual one is the last of the `defaults`."""
 
-    __slots__ = ("alternatives", "children", "defaults")
+    __slots__ = ("alternatives", "defaults")
 
-    def __init__(self) -> None:
-        self.children: dict[object, Form] = {}
-        self.defaults: list[Choice] = []
-        self.alternatives: list[Choice] = []
-
-    def child(self, key: object) -> Form:
-        found = self.children.get(key)
-        if found is None:
-            found = self.children[key] = Form()
-        return found
-
-    def find(self, instr: Instr) -> Form:
-        form = self.child(instr.operation if instr.opcode.traits & CALLS_INTRINSIC else instr.opcode)
-        for operand in instr.operands:
-            if isinstance(operand, Reg):
-                form = form.child(operand.type)
-            else:
-                form = form.child(operand.reg.type if isinstance(operand, RegRef) else None)
-        return form
-
-    def fill(self, instr: Instr, rules: BankRules, values: Values, disabled: frozenset[object]) -> None:
+    def __init__(self, instr: Instr, rules: BankRules, values: Values, disabled: frozenset[object]) -> None:
         name = instr.operation.name
         alternatives = [each for each in rules.alternatives.get(name, []) if each.name not in disabled]
         mappings = [each for each in rules.mappings.get(name, []) if each.name not in disabled]
@@ -69,6 +49,14 @@ class Form:
             if choice.applies(instr, values):
                 return choice
         raise AssertionError("the usual mapping has no conditions")
+
+
+def place_of(instr: Instr, forms: Memo[Form]) -> Memo[Form]:
+    place = forms.child(instr.operation)
+    for operand in instr.operands:
+        reg = register_in(operand)
+        place = place.child(None if reg is None else reg.type)
+    return place
 
 
 def _choices(mappings: list[Mapping], instr: Instr, rules: BankRules, values: Values) -> list[Choice]:

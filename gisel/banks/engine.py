@@ -12,10 +12,11 @@ from ..generic.queries import HINTS
 from ..mir.builder import Inserter
 from ..mir.function import Function
 from ..mir.instruction import Instr
+from ..mir.memo import Memo
 from ..mir.opcode import GENERIC, TERMINATOR
 from ..mir.registers import Bank, Reg, register_in
 from ..mir.types import NO_TYPE
-from .choices import Choice, Form
+from .choices import Choice, Form, place_of
 from .rules import BankRules
 from .values import Values
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 # These move a value between any two banks, so only their result is mapped.
 _MOVES: Final = frozenset((COPY, G_PHI, PHI, REG_SEQUENCE)) | HINTS
-_FORMS: Final = Form()
+_FORMS: Final[Memo[Form]] = Memo()
 
 
 def run(function: Function, context: Context) -> None:
@@ -51,9 +52,10 @@ class _Selector:
         is_move = instr.opcode in _MOVES
         if not (is_move or instr.opcode.traits & GENERIC):
             return
-        form = self.forms.find(instr)
-        if not form.defaults:
-            form.fill(instr, self.rules, self.values, self.disabled)
+        place = place_of(instr, self.forms)
+        form = place.answer
+        if form is None:
+            form = place.answer = Form(instr, self.rules, self.values, self.disabled)
         choice = form.default_for(instr, self.values)
         if is_move:
             self._map_move(instr, choice)

@@ -16,7 +16,6 @@ from contextlib import redirect_stderr
 
 from ..describe.context import Context
 from ..mir.write import print_function, print_module_header
-from ..registry import PASSES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,7 +97,7 @@ class Compilation:
         """Traces come out as they arise, another author's pass may keep state, and an input's labels may clash."""
         pipeline = self._pipeline
         is_traced = pipeline.print_before or pipeline.print_after or pipeline.debug
-        are_own = all(each in PASSES.values() for each in pipeline.passes)
+        are_own = all(each.is_built_in for each in pipeline.passes)
         return are_own and not is_traced and "<mcsymbol" not in self._opened.module.source.text
 
     def _draft(self, number: int) -> Draft:

@@ -25,7 +25,10 @@ class Tracer:
 
 
 class Context:
-    """`options` holds the flags that steer passes, by their names on the command line, without dashes."""
+    """`options` holds the flags that steer passes, by their names on the command line, without dashes.
+
+    `kept` holds answers that a pass has worked out for one function, and that hold for the next.
+    """
 
     def __init__(
         self,
@@ -38,6 +41,7 @@ class Context:
         self.opt_level = opt_level
         self.options = dict(options or {})
         self.tracer = tracer
+        self.kept: dict[object, object] = {}
         self._labels: dict[str, int] = {}
 
     @property

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Final
 
 from ..mir.block import Block
@@ -44,15 +43,18 @@ class Reuse(Listener):
 
     def remember(self, instr: Instr, key: object) -> None:
         """For a new instruction whose key `find` did not know."""
-        self._unfiled.pop(instr, None)
+        if instr in self._unfiled:
+            del self._unfiled[instr]
         self._by_key[key] = instr
         self._key_of[instr] = key
 
     def forget(self, instr: Instr) -> None:
-        self._unfiled.pop(instr, None)
-        key = self._key_of.pop(instr, None)
+        key = self._key_of.get(instr)
         if key is not None:
+            del self._key_of[instr]
             del self._by_key[key]
+        elif instr in self._unfiled:
+            del self._unfiled[instr]
 
     def inserted(self, instr: Instr) -> None:
         if instr.opcode in self.opcodes:
@@ -67,20 +69,27 @@ class Reuse(Listener):
 
     def _file(self, instr: Instr) -> None:
         result = instr.reg(0)
-        inputs = instr.operands[instr.result_count :]
-        key = key_of(instr.parent, instr.opcode, result.type, result.regclass or result.bank, inputs, instr.flags)
+        place = result.regclass or result.bank
+        key = key_of(instr.parent, instr.opcode, result.type, place, instr.operands, instr.flags, instr.result_count)
         if self._by_key.setdefault(key, instr) is instr:
             self._key_of[instr] = key
 
 
-def key_of(block: Block, opcode: Opcode, type: Type, place: object, inputs: Sequence[Operand], flags: int) -> object:
+def key_of(
+    block: Block, opcode: Opcode, type: Type, place: object, operands: list[Operand], flags: int, first_input: int = 0
+) -> object:
     """Equal for equal computations. `place` is the result's class or bank."""
-    key: list[object] = [block, opcode, type, place, flags]
-    for operand in inputs:
-        if isinstance(operand, Imm):
-            key.append(operand.value)
-        elif isinstance(operand, FloatConst):
-            key.append((operand.format, operand.encoding))
-        else:
-            key.append(operand)
-    return tuple(key)
+    count = len(operands) - first_input
+    if place is None and not flags:
+        # The common cases get short keys. None is taken for a long one, as no operand is a place.
+        if count == 1:
+            return (block, opcode, type, _identity(operands[first_input]))
+        if count == 2:
+            return (block, opcode, type, _identity(operands[first_input]), _identity(operands[first_input + 1]))
+    return (block, opcode, type, place, flags, *[_identity(operand) for operand in operands[first_input:]])
+
+
+def _identity(operand: Operand) -> object:
+    if isinstance(operand, Imm):
+        return operand.value
+    return (operand.format, operand.encoding) if isinstance(operand, FloatConst) else operand

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Final
 
 from ..generic.opcodes import G_DEBUGTRAP, G_FENCE, G_SEXT_INREG, G_TRAP, G_UBSANTRAP
 from ..mir.instruction import Instr
+from ..mir.memo import Memo
 from ..mir.opcode import CALLS_INTRINSIC, Opcode
 from ..mir.types import NO_TYPE, Type
 from .query import Query, query_of, typed_operands
 
 if TYPE_CHECKING:
+    from ..describe.context import Context
     from .rules import Legality, LegalityRule
 
 _NEED_RULES: Final = (G_TRAP, G_DEBUGTRAP, G_UBSANTRAP, G_FENCE)
@@ -40,20 +42,23 @@ class Decisions:
         self.legality = legality
         self.disabled = disabled
         self._typed_operands: dict[Opcode, list[int]] = {}
-        self._known: dict[object, Decision] = {}
+        self._by_instruction: Memo[Decision] = Memo()
+        self._by_types: Memo[Decision] = Memo()
 
     def about(self, instr: Instr) -> Decision:
-        key = self._key(instr)
-        known = self._known.get(key)
+        place = self._place_of(instr)
+        known = place.answer
         if known is None:
-            known = self._known[key] = self.decide(query_of(instr))
+            known = place.answer = self.decide(query_of(instr))
         return known
 
     def about_types(self, opcode: Opcode, types: list[Type]) -> Decision:
-        key = (opcode, *types)
-        known = self._known.get(key)
+        place = self._by_types.child(opcode)
+        for type in types:
+            place = place.child(type)
+        known = place.answer
         if known is None:
-            known = self._known[key] = self.decide(Query(opcode, types))
+            known = place.answer = self.decide(Query(opcode, types))
         return known
 
     def decide(self, query: Query) -> Decision:
@@ -66,21 +71,28 @@ class Decisions:
             decision.action, decision.is_legal = "legal", True
         return decision
 
-    def _key(self, instr: Instr) -> object:
+    def _place_of(self, instr: Instr) -> Memo[Decision]:
         opcode = instr.opcode
+        place = self._by_instruction.child(opcode)
+        if opcode.traits & CALLS_INTRINSIC:
+            place = place.child(instr.operation)
+            for result in instr.results:
+                place = place.child(result.type)
+            return place
         positions = self._typed_operands.get(opcode)
         if positions is None:
             positions = self._typed_operands[opcode] = typed_operands(opcode)
-        if opcode is G_SEXT_INREG:
-            return (opcode, instr.type(0), instr.imm(2))
-        if opcode.traits & CALLS_INTRINSIC:
-            return (opcode, instr.operation, *[result.type for result in instr.results])
-        if len(positions) == 1 and not instr.memory:
-            return (opcode, instr.type(positions[0]))
-        key: list[object] = [opcode]
         for position in positions:
-            key.append(instr.type(position))
+            place = place.child(instr.type(position))
         if instr.memory:
-            key.append(instr.memory[0].type)
-            key.append(instr.memory[0].alignment)
-        return tuple(key)
+            return place.child(instr.memory[0].type).child(instr.memory[0].alignment)
+        return place.child(instr.imm(2)) if opcode is G_SEXT_INREG else place
+
+
+def decisions_for(context: Context, legality: Legality) -> Decisions:
+    """They are kept from one function to the next."""
+    disabled = frozenset(context.disabled_rules)
+    kept = context.kept.get((legality, disabled))
+    if not isinstance(kept, Decisions):
+        kept = context.kept[legality, disabled] = Decisions(legality, disabled)
+    return kept

@@ -138,8 +138,7 @@ class Instr:
         return slots[-1] if position > 0 and slots and slots[-1].repeats else None
 
     def writes(self, index: int) -> bool:
-        operand = self.operands[index]
-        return index < self.result_count or (isinstance(operand, RegRef) and operand.flags & DEF != 0)
+        return index < self.result_count or _is_written(self.operands[index])
 
     def comes_before(self, other: Instr) -> bool:
         """For two instructions of one block, in constant time."""
@@ -192,19 +191,23 @@ class Instr:
             self._unlink(index)
 
     def _link(self, index: int) -> None:
-        reg = register_in(self.operands[index])
+        operand = self.operands[index]
+        reg = register_in(operand)
         if reg is None or not reg.is_virtual:
             return
-        if self.writes(index):
+        if index < self.result_count or _is_written(operand):
             reg.definition = self
+        elif reg.users and self in reg.users:
+            reg.users[self] += 1
         else:
-            reg.users[self] = reg.users.get(self, 0) + 1
+            reg.users[self] = 1
 
     def _unlink(self, index: int) -> None:
-        reg = register_in(self.operands[index])
+        operand = self.operands[index]
+        reg = register_in(operand)
         if reg is None or not reg.is_virtual:
             return
-        if self.writes(index):
+        if index < self.result_count or _is_written(operand):
             # A rewrite builds the new definition before it erases the old one.
             if reg.definition is self:
                 reg.definition = None
@@ -225,6 +228,10 @@ class Instr:
 
     def __repr__(self) -> str:
         return f"<{self.operation.name} from line {self.line}>"
+
+
+def _is_written(operand: Operand) -> bool:
+    return isinstance(operand, RegRef) and operand.flags & DEF != 0
 
 
 class Listener:

@@ -62,8 +62,9 @@ class Reg(Operand):
         return None
 
     def replace_uses_with(self, other: Reg) -> None:
-        for user in list(self.users):
-            user.replace_reads(self, other)
+        if self.users:
+            for user in list(self.users):
+                user.replace_reads(self, other)
 
     def __repr__(self) -> str:
         return f"%{self.name or self.number}"

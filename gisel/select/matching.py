@@ -39,7 +39,11 @@ class Match:
     def restart(self, root: Instr, places: dict[str, int]) -> None:
         self.root = root
         self.places = places
-        self.bound = [UNBOUND] * len(places)
+        # Making a list for each attempt would take longer than most attempts do.
+        while len(self.bound) < len(places):
+            self.bound.append(UNBOUND)
+        for place in range(len(places)):
+            self.bound[place] = UNBOUND
         self.progress = 0
         self.refuser = None
         if self.folded or self.passed_through:

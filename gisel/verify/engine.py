@@ -10,6 +10,7 @@ from ..mir.block import Block
 from ..mir.bundles import SCHEDULED
 from ..mir.function import Function
 from ..mir.instruction import Instr
+from ..mir.memo import Memo
 from ..mir.opcode import FENCE, META, TERMINATOR, Constraint
 from ..mir.operands import IntrinsicRef
 from ..mir.registers import Reg, RegRef
@@ -24,23 +25,10 @@ if TYPE_CHECKING:
     from ..describe.target import Target
 
 
-class _Form:
-    """A node of the tree of forms seen so far. A sound form has `remaining`: what to ask of each instruction."""
+Forms = Memo[list[Constraint]]
+"""The forms found sound so far, each with what remains to be asked of its instructions."""
 
-    __slots__ = ("children", "remaining")
-
-    def __init__(self) -> None:
-        self.children: dict[object, _Form] = {}
-        self.remaining: list[Constraint] | None = None
-
-    def child(self, key: object) -> _Form:
-        found = self.children.get(key)
-        if found is None:
-            found = self.children[key] = _Form()
-        return found
-
-
-_FORMS: Final = _Form()
+_FORMS: Final[Forms] = Memo()
 
 
 def run(function: Function, context: Context) -> None:
@@ -73,7 +61,7 @@ def find_problems(function: Function, target: Target) -> list[Problem]:
     return problems
 
 
-def _check_block(block: Block, is_reachable: bool, forms: _Form, problems: list[Problem]) -> None:
+def _check_block(block: Block, is_reachable: bool, forms: Forms, problems: list[Problem]) -> None:
     demands_ssa = "isSSA" in block.function.properties
     has_delay_slots = SCHEDULED in block.function.properties
     past_phis = False
@@ -100,9 +88,9 @@ def _check_block(block: Block, is_reachable: bool, forms: _Form, problems: list[
     check_edges(block, problems)
 
 
-def _instruction_problem(instr: Instr, forms: _Form) -> Problem | None:
+def _instruction_problem(instr: Instr, forms: Forms) -> Problem | None:
     form = _form_of(instr, forms)
-    constraints = form.remaining
+    constraints = form.answer
     if constraints is None:
         problem = form_problem(instr)
         if problem is not None:
@@ -113,8 +101,8 @@ def _instruction_problem(instr: Instr, forms: _Form) -> Problem | None:
         violation = constraint.violation(instr)
         if violation:
             return Problem(constraint.name, violation, instr)
-    if form.remaining is None:
-        form.remaining = [constraint for constraint in constraints if not _depends_on_form_only(constraint)]
+    if form.answer is None:
+        form.answer = [constraint for constraint in constraints if not _depends_on_form_only(constraint)]
     return None
 
 
@@ -123,7 +111,7 @@ def _depends_on_form_only(constraint: Constraint) -> bool:
     return isinstance(demand, Demand) and demand.on_types
 
 
-def _form_of(instr: Instr, forms: _Form) -> _Form:
+def _form_of(instr: Instr, forms: Forms) -> Forms:
     form = forms.child(instr.opcode)
     if instr.result_count != 1:
         form = form.child(-1 - instr.result_count)

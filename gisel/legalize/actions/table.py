@@ -52,10 +52,11 @@ def expands(verb: str, *opcodes: Opcode) -> Callable[[Expansion], Expansion]:
 def perform(verb: str, b: Rewriter, instr: Instr, index: int = 0, type: Type = NO_TYPE) -> None:
     """Custom actions may call this too: `perform("lower", b, instr)`."""
     key = (verb, instr.opcode)
-    for module in _MODULES[verb].split():
-        if key in _retypings or key in _expansions:
-            break
-        import_module(f"gisel.legalize.actions.{module}")
+    if key not in _retypings and key not in _expansions:
+        for module in _MODULES[verb].split():
+            import_module(f"gisel.legalize.actions.{module}")
+            if key in _retypings or key in _expansions:
+                break
     if key in _retypings:
         _retypings[key](b, instr, index, type)
     elif key in _expansions:

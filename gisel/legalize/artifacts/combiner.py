@@ -10,6 +10,7 @@ from ...generic.dead_code import erase_with_inputs
 from ...generic.known_bits import search_depth
 from ...generic.queries import HINTS, can_replace, is_dead, is_replaced, producer_of
 from ...mir.instruction import Instr
+from ...mir.memo import Memo
 from ...mir.opcode import Opcode
 from ...mir.registers import Reg
 from ..rewriter import Rewriter
@@ -23,6 +24,7 @@ _MERGES: Final = frozenset((g.G_MERGE_VALUES, g.G_BUILD_VECTOR, g.G_CONCAT_VECTO
 _WOKEN: Final = frozenset(
     (g.G_ANYEXT, g.G_ZEXT, g.G_SEXT, g.G_TRUNC, g.G_UNMERGE_VALUES, g.G_EXTRACT, g.G_BUILD_VECTOR)
 )
+_FITTING: Final[Memo[list[Combine]]] = Memo()
 
 _CROWD: Final = 64
 """A register's old users gain nothing when it takes over more. Past this many, they are not looked at again.
@@ -39,7 +41,7 @@ class Combiner:
         self._work = work
         self._tracer = context.tracer
         self._disabled = disabled
-        self._combines: dict[tuple[Opcode, Opcode], list[Combine]] = {}
+        self._combines = _FITTING.child(frozenset(disabled))
         self._updated: list[Reg] = []
 
     def updated(self, *regs: Reg) -> bool:
@@ -105,10 +107,11 @@ class Combiner:
         return False
 
     def _combines_for(self, root: Opcode, producer: Opcode) -> list[Combine]:
-        found = self._combines.get((root, producer))
+        place = self._combines.child(root).child(producer)
+        found = place.answer
         if found is None:
             fitting = [each for each in COMBINES if root in each.roots and producer in each.producers]
-            found = self._combines[root, producer] = [each for each in fitting if each.name not in self._disabled]
+            found = place.answer = [each for each in fitting if each.name not in self._disabled]
         return found
 
 

@@ -12,7 +12,7 @@ from ..types import NO_TYPE
 from .documents import Section
 from .instructions import InstructionReader, infer_types
 from .scope import Scope
-from .words import Malformed, inside, natural, quoted, read_name, split_list, without_comments
+from .words import Malformed, has_comments, inside, natural, quoted, read_name, split_list, without_comments
 
 _ATTRIBUTES: Final = (
     "align address-taken machine-block-address-taken ir-block-address-taken landing-pad ehfunclet-entry "
@@ -27,7 +27,9 @@ class BodyReader:
         self.section = section
         self.scope = scope
         self.instructions = InstructionReader(scope, opcodes)
-        self.lines = [without_comments(line).strip() for line in section.below().replace("\t", " ").split("\n")]
+        text = section.below().replace("\t", " ")
+        lines = [without_comments(line) for line in text.split("\n")] if has_comments(text) else text.split("\n")
+        self.lines = [line.strip() for line in lines]
         self.number = section.line
         self.lists_successors: set[Block] = set()
 

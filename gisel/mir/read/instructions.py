@@ -12,7 +12,7 @@ from ..operands import Operand, Verbatim
 from ..registers import REGISTER_FLAGS, register_in
 from ..types import NO_TYPE
 from .accesses import read_accesses
-from .operands import read_operand, read_result
+from .operands import read_numbered_result, read_operand, read_result
 from .scope import Scope
 from .words import Malformed, quoted, split_list
 
@@ -35,6 +35,16 @@ class InstructionReader:
         self.accesses: dict[str, tuple[MemoryAccess, ...]] = {}
 
     def read(self, text: str, line: int) -> Instr:
+        # Most lines are `%result = OPCODE inputs`, spaced as LLVM prints them, and one split finds their parts.
+        words = text.split(" ", 3)
+        if len(words) == 4 and words[1] == "=":
+            opcode = self.opcodes.get(words[2])
+            result = None if opcode is None else read_numbered_result(self.scope, words[0])
+            if opcode is not None and result is not None:
+                return self._complete(Instr(opcode, [result], 1, line), words[3])
+        return self._read_any(text, line)
+
+    def _read_any(self, text: str, line: int) -> Instr:
         operands: list[Operand] = []
         if text.startswith("%") or text.startswith("$") or text.partition(" ")[0] in REGISTER_FLAGS or text[0] == "_":
             equals = text.find("=")
@@ -50,6 +60,12 @@ class InstructionReader:
             name, _, text = text.lstrip().partition(" ")
         instr = Instr(self.opcodes.get(name) or self._opcode(name), operands, len(operands), line)
         instr.flags = flags
+        return self._complete(instr, text)
+
+    def _complete(self, instr: Instr, text: str) -> Instr:
+        """`text` is all that follows the opcode."""
+        if self._read_known_inputs(instr, text):
+            return instr
         colons = text.find("::")
         while colons > 0 and text.count('"', 0, colons) % 2:
             colons = text.find("::", text.find('"', colons) + 1 or len(text))
@@ -59,6 +75,17 @@ class InstructionReader:
         if text:
             self._read_inputs(instr, text)
         return instr
+
+    def _read_known_inputs(self, instr: Instr, text: str) -> bool:
+        """Whether it is nothing but operands that have been read before, spelled the same."""
+        for piece in text.split(", "):
+            operand = self.scope.known.get(piece)
+            if operand is None:
+                while len(instr.operands) > instr.result_count:
+                    instr.operands.pop()
+                return False
+            instr.operands.append(operand)
+        return True
 
     def _read_inputs(self, instr: Instr, text: str) -> None:
         known = self.scope.known

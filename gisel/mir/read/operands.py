@@ -26,6 +26,21 @@ _UNREAD: Final = ("!", "<mcsymbol", "blockaddress", "target-index", "liveout", "
 _BOOLEANS: Final = {"true": 1, "false": 0}
 
 
+def read_numbered_result(scope: Scope, text: str) -> Reg | None:
+    """One such as `%7:_(s32)`. For any other text, nothing has been read."""
+    end = 1
+    while end < len(text) and ord("0") <= ord(text[end]) <= ord("9"):
+        end += 1
+    if not (1 < end < len(text) and ord(text[0]) == ord("%") and ord(text[end]) == ord(":")):
+        return None
+    annotation = scope.annotations.get(text[end + 1 :])
+    if annotation is None:
+        return None
+    reg = scope.numbered(text[:end])
+    annotation.apply(reg)
+    return reg
+
+
 def read_result(scope: Scope, text: str) -> Operand:
     name, colon, annotation = text.partition(":")
     if colon and name.startswith("%") and name[1:].isalnum():

@@ -20,10 +20,23 @@ _WIDEST_KEPT_GAP: Final = 1000
 class Annotation:
     """What may follow a virtual register's name: `:class`, `:bank` or `:_`, and `(type)`."""
 
-    def __init__(self, regclass: RegClass | None, bank: Bank | None, type: Type) -> None:
+    def __init__(self, text: str, regclass: RegClass | None, bank: Bank | None, type: Type) -> None:
+        self.text = text
         self.regclass = regclass
         self.bank = bank
         self.type = type
+
+    def apply(self, reg: Reg) -> None:
+        if self.type is not NO_TYPE:
+            if reg.type is not NO_TYPE and reg.type is not self.type:
+                raise Malformed(f"inconsistent type for a virtual register, previously {reg.type}", self.text)
+            reg.type = self.type
+        if self.regclass is None and self.bank is None:
+            return
+        if reg.regclass is None and reg.bank is None:
+            reg.regclass, reg.bank = self.regclass, self.bank
+        elif reg.regclass is not self.regclass or reg.bank is not self.bank:
+            raise Malformed(f"conflicting register class or bank, previously {reg.regclass or reg.bank}", self.text)
 
 
 class Scope:
@@ -46,7 +59,15 @@ class Scope:
         is_numbered = is_number(name)
         if not text.startswith("%") or not (is_numbered or (is_plain_name(name) and "." not in name)):
             raise Malformed(f"expected a register, not {quoted(text)}", text)
-        reg = self.function.new_reg(NO_TYPE, "" if is_numbered else name)
+        return self._new_virtual(text, "" if is_numbered else name)
+
+    def numbered(self, text: str) -> Reg:
+        """For a `text` that is known to be `%` and digits."""
+        found = self.known.get(text)
+        return found if isinstance(found, Reg) else self._new_virtual(text, "")
+
+    def _new_virtual(self, text: str, name: str) -> Reg:
+        reg = self.function.new_reg(NO_TYPE, name)
         self.known[text] = reg
         return reg
 
@@ -92,16 +113,7 @@ class Scope:
         annotation = self.annotations.get(text)
         if annotation is None:
             annotation = self.annotations[text] = self._annotation(text)
-        if annotation.type is not NO_TYPE:
-            if reg.type is not NO_TYPE and reg.type is not annotation.type:
-                raise Malformed(f"inconsistent type for a virtual register, previously {reg.type}", text)
-            reg.type = annotation.type
-        if annotation.regclass is None and annotation.bank is None:
-            return
-        if reg.regclass is None and reg.bank is None:
-            reg.regclass, reg.bank = annotation.regclass, annotation.bank
-        elif reg.regclass is not annotation.regclass or reg.bank is not annotation.bank:
-            raise Malformed(f"conflicting register class or bank, previously {reg.regclass or reg.bank}", text)
+        annotation.apply(reg)
 
     def _annotation(self, text: str) -> Annotation:
         name, bracket, rest = text.partition("(")
@@ -111,9 +123,9 @@ class Scope:
         name = name.strip()
         registers = self.machine.registers
         if name in ("", "_") or name in registers.banks:
-            return Annotation(None, registers.banks.get(name), type)
+            return Annotation(text, None, registers.banks.get(name), type)
         regclass = registers.find_class(name)
         if regclass is None:
             hint = did_you_mean(name, [*registers.banks, *registers.classes])
             raise Malformed(f"unknown register class or bank {quoted(name)}{hint}", name)
-        return Annotation(regclass, None, type)
+        return Annotation(text, regclass, None, type)

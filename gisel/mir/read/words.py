@@ -91,8 +91,12 @@ def _element(text: str, pointer_bits: int) -> Type:
     raise Malformed(f"expected a type such as s32, p0 or <4 x s32>, not {quoted(text)}", text)
 
 
+def has_comments(text: str) -> bool:
+    return ";" in text or ("*" in text and "/*" in text)
+
+
 def without_comments(line: str) -> str:
-    return _COMMENT.sub(r"\1", line) if ";" in line or "/*" in line else line
+    return _COMMENT.sub(r"\1", line) if has_comments(line) else line
 
 
 def split_list(text: str) -> list[str]:

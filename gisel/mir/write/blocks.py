@@ -34,16 +34,15 @@ def _print_header(block: Block, simplify: bool) -> str:
 
 
 def _print_instructions(block: Block) -> str:
-    lines: list[str] = []
+    pieces: list[str] = []
     instr = block.first
     while instr is not None:
-        pieces = ["      " if instr.in_bundle else "    "]
+        pieces.append("      " if instr.in_bundle else "    ")
         append_instr(pieces, instr)
         next_in_bundle = instr.next is not None and instr.next.in_bundle
         if next_in_bundle == instr.in_bundle:
             pieces.append("\n")
         else:
             pieces.append(" {\n" if next_in_bundle else "\n    }\n")
-        lines.append("".join(pieces))
         instr = instr.next
-    return "".join(lines)
+    return "".join(pieces)

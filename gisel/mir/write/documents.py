@@ -11,7 +11,7 @@ from ..memory import StackObject
 from ..registers import DEF, Reg, RegRef
 from ..schema import FIXED_STACK_ROW, FRAME_INFO, PROPERTIES, STACK_ROW, UNREAD_SECTIONS
 from .blocks import print_body
-from .instructions import class_or_bank, print_name
+from .instructions import class_or_bank, decimal, print_name
 
 _WRAP_COLUMN: Final = 70
 _COMPUTED: Final = ("noPhis", "isSSA", "noVRegs", "hasFakeUses")
@@ -34,11 +34,7 @@ def print_function(function: Function, simplify: bool = False) -> str:
     for name in PROPERTIES:
         if name in holding or name in _COMPUTED or not (simplify or name in _ONLY_WHEN_SET):
             lines.append(_field(name, "true" if name in holding else "false"))
-    ending = " }" if simplify else ", preferred-register: '', flags: [  ] }"
-    registers = [
-        f"  - {{ id: {reg.number}, class: {class_or_bank(reg)}{ending}" for reg in function.regs if not reg.name
-    ]
-    lines += _table("registers", registers, simplify)
+    lines += _table("registers", _register_rows(function, simplify), simplify)
     live_ins = [{"reg": repr(reg), "virtual-reg": repr(copy) if copy else ""} for reg, copy in function.live_ins]
     lines += _table("liveins", [_row(row, {"reg": "", "virtual-reg": ""}, simplify) for row in live_ins], simplify)
     lines += _frame_info(function, simplify)
@@ -51,6 +47,15 @@ def print_function(function: Function, simplify: bool = False) -> str:
     lines += _jump_tables(function)
     lines += ["body:             |", print_body(function, simplify) + "...\n"]
     return "\n".join(lines)
+
+
+def _register_rows(function: Function, simplify: bool) -> list[str]:
+    ending = " }" if simplify else ", preferred-register: '', flags: [  ] }"
+    return [
+        f"  - {{ id: {decimal(reg.number)}, class: {class_or_bank(reg)}{ending}"
+        for reg in function.regs
+        if not reg.name
+    ]
 
 
 def _computed_properties(function: Function) -> set[str]:

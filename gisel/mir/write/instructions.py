@@ -27,6 +27,7 @@ from ..types import NO_TYPE
 
 _type_bits: Final[dict[Opcode, list[int]]] = {}
 _flag_words: Final[dict[int, str]] = {}
+_DECIMALS: Final = [str(number) for number in range(1000)]
 
 
 def print_instr(instr: Instr) -> str:
@@ -104,12 +105,17 @@ def _append_reference(pieces: list[str], reference: RegRef, is_result: bool) -> 
 
 def _append_register(pieces: list[str], reg: Reg, sub: SubRegIndex | None, is_result: bool) -> None:
     pieces.append("%" if reg.is_virtual else "$")
-    pieces.append(reg.name or str(reg.number))
+    pieces.append(reg.name or decimal(reg.number))
     if sub is not None:
         pieces.append(f".{sub.name.lower()}")
     if reg.is_virtual and (is_result or reg.definition is None):
         pieces.append(":")
         pieces.append(class_or_bank(reg))
+
+
+def decimal(number: int) -> str:
+    """Of a register's number, which is printed at each mention."""
+    return _DECIMALS[number] if number < len(_DECIMALS) else str(number)
 
 
 def class_or_bank(reg: Reg) -> str:
