@@ -12,7 +12,7 @@ from ..mir.builder import Inserter
 from ..mir.instruction import Instr
 from ..mir.memory import MemoryAccess, natural_alignment
 from ..mir.opcode import BARRIER, BRANCH, CALLS, INTRINSIC, LOADS, RETURNS, SIDE_EFFECTS, STORES, Opcode
-from ..mir.operands import INT_PREDICATES, FloatConst, Imm, IntConst, IntrinsicRef, Operand, Symbol
+from ..mir.operands import INT_PREDICATES, FloatConst, Imm, IntConst, IntrinsicRef, Operand, Symbol, TableRef
 from ..mir.registers import IMPLICIT, Bank, PhysReg, Reg, RegClass, RegRef
 from ..mir.types import NO_TYPE, S32, Type
 from ..verify.operands import WORD_BITS
@@ -96,6 +96,11 @@ class Built:
             return self._exits[-1]
         if hole.kind == "stack":
             return self.function.new_stack_object(max(type.size_in_bytes for type in filling.types.values()), 64)
+        if hole.kind == "table" and root.operation is g.G_JUMP_TABLE:
+            self.function.jump_tables = [self.function.blocks[:1]]
+            return TableRef("jump-table", 0)
+        if hole.kind == "table":
+            return TableRef("const", 0)
         if hole.kind in ("symbol", "any"):
             return Symbol("table", offset=64)
         raise Unbuildable(f"lint makes no operands of the kind '{hole.kind}'")

@@ -21,7 +21,7 @@ from .sketch import Hole, Node, Sketch
 
 _MOST_TYPINGS, _MOST_TYPE_TRIALS = 48, 20_000
 _MOST_DEPARTURES = 3
-_NUMBERS = (3, 128, -64, 0, 1, -1, 2, 8, 16, 32, 1000, 100_000, -100_000, 0xFF, 0xFFFF, 0xFFFFF, *range(4, 64))
+_NUMBERS = (3, 128, -64, 0, 1, -1, 2, 8, 16, 32, 1000, 100_000, -100_000, 0xFF, 0xFFFF, 0xFFFFF, *range(4, 64), 3072)
 
 
 @attrs.frozen

@@ -1,4 +1,4 @@
-"""Constants, moves and arithmetic. Every legal value is one word, so no row needs a guard on types."""
+"""Constants, moves and arithmetic. Every legal value fits a register, so few rows need a guard on types."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from gisel.generic import opcodes as g
 from gisel.generic.known_bits import known_bits, search_depth
 from gisel.mir.operands import Imm
 from gisel.mir.registers import Reg
+from gisel.mir.types import S16
 from gisel.select.patterns import Condition, Folded, const, op, pattern, reg, transform, variables
 
 TYPE_CHECKING = False
@@ -21,7 +22,7 @@ a, b, k, m, masked = variables("a b k m masked")
 
 
 def _zeros_below(value: int) -> int:
-    return (value & -value).bit_length() - 1
+    return ((value & -value) >> 1).bit_length()
 
 
 def _short_factor(value: int) -> int | None:
@@ -63,6 +64,8 @@ def _values() -> Iterator[Pattern]:
     yield pattern(g.G_IMPLICIT_DEF(), g.IMPLICIT_DEF())
     for cast in (g.G_ANYEXT, g.G_TRUNC, g.G_FREEZE, g.G_PTRTOINT, g.G_INTTOPTR):
         yield pattern(cast(a), g.COPY(a))
+    yield pattern(g.G_ZEXT(a(S16)), op.SRLI(op.SLLI(a, 16), 16))
+    yield pattern(g.G_SEXT(a(S16)), op.SRAI(op.SLLI(a, 16), 16))
 
 
 def _arithmetic() -> Iterator[Pattern]:

@@ -45,6 +45,7 @@ def patterns(target: Target) -> Iterator[Pattern]:
     yield pattern(g.G_BR(block), op.PseudoBR(block))
     yield pattern(g.G_BRINDIRECT(a), op.PseudoBRIND(a, 0))
     yield pattern(g.G_TRAP(), op.UNIMP())
+    yield pattern(g.G_UBSANTRAP(k), op.UNIMP())
     yield pattern(g.G_DEBUGTRAP(), op.EBREAK())
 
 

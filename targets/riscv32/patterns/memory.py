@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gisel.describe.target import Target
     from gisel.select.patterns import Pattern
 
-base, k, value = variables("base k value")
+base, k, value, ordering = variables("base k value ordering")
 
 _ADDRESSES = (
     (g.G_FRAME_INDEX(base), 0),
@@ -28,7 +28,7 @@ _LOADS = (
 _STORES = {8: op.SB, 16: op.SH, 32: op.SW}
 
 # LLVM's numbers for orderings and scopes, and the sets of accesses that a FENCE orders.
-_ACQUIRE, _RELEASE, _ACQUIRE_RELEASE, _SEQUENTIAL = range(4, 8)
+_ACQUIRE, _RELEASE, _ACQUIRE_RELEASE = 4, 5, 6
 _ONE_THREAD = 0
 _WRITES, _READS, _BOTH = 1, 2, 3
 
@@ -49,4 +49,4 @@ def patterns(target: Target) -> Iterator[Pattern]:
     yield pattern(g.G_FENCE(_ACQUIRE, k), op.FENCE(_READS, _BOTH))
     yield pattern(g.G_FENCE(_RELEASE, k), op.FENCE(_BOTH, _WRITES))
     yield pattern(g.G_FENCE(_ACQUIRE_RELEASE, k), op.FENCE_TSO())
-    yield pattern(g.G_FENCE(_SEQUENTIAL, k), op.FENCE(_BOTH, _BOTH))
+    yield pattern(g.G_FENCE(ordering, k), op.FENCE(_BOTH, _BOTH))
