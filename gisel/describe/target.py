@@ -30,6 +30,11 @@ class Target:
     their first pointer: a "load" or a "store" of unknown size. `passes` are its own, and `other_pass_names` maps
     further names to those or to the framework's. Its flags are in its modules `flags` and `tuning`.
 
+    `s16_float` is the IR type that an `s16` stands for in a float instruction: "half" or "bfloat".
+
+    Its code uses all its `features`. Without the `optional_features` among them in `-mattr`, the `llc` command refuses
+    to compile. IR for another `abi` is refused.
+
     `loaded` has the paths of the files whose rules were added to it.
     """
 
@@ -48,12 +53,17 @@ class Target:
         pipelines: tuple[Sequence[str], Sequence[str]],
         intrinsic_accesses: Mapping[str, str] | None = None,
         family: str = "",
+        s16_float: str = "half",
         passes: Sequence[Pass] = (),
         other_pass_names: Mapping[str, str] | None = None,
+        features: Sequence[str] = (),
+        optional_features: Sequence[str] = (),
+        abi: str = "",
     ) -> None:
         self.name = name
         self.package = package
         self.family = family
+        self.s16_float = s16_float
         self.data_layout = data_layout
         self.pointer_bits = pointer_bits
         self.function_alignment = function_alignment
@@ -65,6 +75,9 @@ class Target:
         self.intrinsic_accesses = intrinsic_accesses or {}
         self.passes = {each.name: each for each in passes}
         self.other_pass_names = other_pass_names or {}
+        self.features = features
+        self.optional_features = optional_features
+        self.abi = abi
         self.loaded: Sequence[str] = ()
         self._tables: dict[str, object] = {}
 

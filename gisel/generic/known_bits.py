@@ -133,7 +133,8 @@ def _of_shift(instr: Instr, depth: int, bits: int) -> Bits:
         zeros |= mask << bits
     largest = min(~amount_zeros & _low(instr.type(2).lane_bits), bits - 1)
     if amount_ones > largest:
-        return UNKNOWN
+        # The result is poison, which LLVM takes for zero.
+        return mask, 0
     always_zero = always_one = mask
     for amount in range(amount_ones, largest + 1):
         if amount & amount_zeros or amount & amount_ones != amount_ones:

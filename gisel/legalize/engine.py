@@ -15,7 +15,7 @@ from ..mir.function import Function
 from ..mir.instruction import Instr
 from .actions.table import perform
 from .artifacts.combiner import Combiner
-from .decisions import Decision, Decisions
+from .decisions import Decision, decisions_for
 from .rewriter import Declined, Rewriter
 from .rules import Legality
 from .worklists import MAY_WAIT, Step, WorkLists, regroups_scalars
@@ -53,7 +53,7 @@ class Legalizer:
         reuse = Reuse(function, EXPRESSIONS if context.opt_level else CONSTANTS)
         self.function = function
         self.tracer = context.tracer
-        self.decisions = Decisions(legality, disabled)
+        self.decisions = decisions_for(context, legality)
         self.work = WorkLists(function, reuse)
         self.builder = Rewriter(function, reuse, context.target, self.decisions)
         self.combiner = Combiner(self.builder, self.work, context, disabled)
@@ -69,6 +69,7 @@ class Legalizer:
                 self._apply_rules()
         finally:
             self.function.listener = None
+        self.builder.restore_disjoint(self.combiner.depth)
 
     def _apply_rules(self) -> None:
         work = self.work
@@ -81,7 +82,7 @@ class Legalizer:
             decision = self.decisions.about(instr)
             if decision.is_legal:
                 continue
-            if regroups_scalars(instr):
+            if regroups_scalars(instr, decision):
                 waiting[instr] = None
                 continue
             refusal = self.apply(decision, instr)

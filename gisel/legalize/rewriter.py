@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from ..generic.builder import Builder
-from ..generic.opcodes import G_TRUNC
+from ..generic.known_bits import known_bits
+from ..generic.opcodes import G_OR, G_PTR_ADD, G_TRUNC
 from ..generic.queries import can_replace
 from ..generic.reuse import Reuse
 from ..mir.function import Function
-from ..mir.instruction import Instr
+from ..mir.instruction import FLAGS, Instr
 from ..mir.opcode import Opcode
 from ..mir.operands import Symbol
 from ..mir.registers import Reg
-from ..mir.types import Type
+from ..mir.types import Type, scalar
 from .decisions import Decisions
 
 if TYPE_CHECKING:
     from ..describe.target import Target
+
+_DISJOINT: Final = FLAGS["disjoint"]
 
 
 class Declined(Exception):
@@ -35,7 +38,9 @@ class Rewriter(Builder):
         super().__init__(function, reuse)
         self.target = target
         self.decisions = decisions
+        self.adds_flags = decisions.legality.adds_flags
         self.memo: dict[Reg, Any] = {}
+        self._disjoint_below: dict[Instr, int] = {}
 
     def action_for(self, opcode: Opcode, *types: Type) -> str:
         """What the target would do with that operation: "legal", "lower", "unsupported" and so on."""
@@ -57,6 +62,36 @@ class Rewriter(Builder):
             lower_call(self, self.target, Symbol(name, is_external=True), Value(result) if result else None, values)
         except CannotPass as refusal:
             raise Declined(str(refusal)) from None
+
+    def piece_address(self, base: Reg, offset: int) -> Reg:
+        """An address inside an access that starts at `base`. An offset of 0 builds nothing."""
+        if not offset:
+            return base
+        distance = self.constant(scalar(base.type.bits), offset)
+        return self.binary(
+            G_PTR_ADD, base, distance, self.new(base.type), self._added(FLAGS["nuw"] | FLAGS["inbounds"])
+        )
+
+    def disjoint_or(self, lhs: Reg, rhs: Reg, to: Reg | None = None) -> Reg:
+        """For values that never have a set bit in common."""
+        return self.binary(G_OR, lhs, rhs, to, self._added(_DISJOINT))
+
+    def drop_claims(self, instr: Instr) -> None:
+        """For an instruction that is about to get undefined upper bits, with which these flags would make it poison."""
+        if self.adds_flags and instr.flags & _DISJOINT:
+            self._disjoint_below.setdefault(instr, instr.type(0).lane_bits)
+        instr.flags &= ~(_DISJOINT | FLAGS["nuw"] | FLAGS["nsw"])
+
+    def restore_disjoint(self, depth: int) -> None:
+        """Once the artifacts are gone, each new bit is often known to be zero in one of the inputs."""
+        for instr, bits in self._disjoint_below.items():
+            if instr.block is not None and instr.opcode is G_OR:
+                zeros = known_bits(instr.reg(1), depth)[0] | known_bits(instr.reg(2), depth)[0]
+                if (zeros >> bits).bit_count() == instr.type(0).lane_bits - bits:
+                    instr.flags |= _DISJOINT
+
+    def _added(self, flags: int) -> int:
+        return flags if self.adds_flags else 0
 
     def convert_input(self, instr: Instr, index: int, conversion: Opcode, type: Type) -> None:
         """The instruction now reads that operand through a conversion to `type`."""

@@ -179,10 +179,14 @@ class Legality:
 
     Modules are imported in turn, and only until the wanted opcode has a chain. The first chain for an opcode counts,
     so a core lists its differences before what it shares. The modules in `fallback` add rules to the second tier.
+    With `adds_flags`, generic actions mark what they build with the flags that hold of it, as LLVM 22 does.
     """
 
-    def __init__(self, target: Target, modules: Sequence[str], fallback: Sequence[str] = ()) -> None:
+    def __init__(
+        self, target: Target, modules: Sequence[str], fallback: Sequence[str] = (), *, adds_flags: bool = False
+    ) -> None:
         self.target = target
+        self.adds_flags = adds_flags
         self.fallback = fallback
         self._unread = list(modules)
         self._chains: dict[Opcode, list[LegalityRule]] = {}

@@ -29,12 +29,17 @@ _LONGEST_DERIVATION: Final = 200
 """Stops rules that go on to new types for ever."""
 
 
-def regroups_scalars(instr: Instr) -> bool:
-    """Such an artifact is costly to compute and nearly always cancels in the end, so its rules are applied last."""
-    opcode = instr.opcode
+def regroups_scalars(instr: Instr, decision: Decision) -> bool:
+    """Such an artifact is costly to compute and nearly always cancels in the end, so its rules are applied last.
+
+    Parts that are too small for the target are widened at once, as in LLVM.
+    """
+    opcode, widens = instr.opcode, decision.action == "widen"
     if opcode is g.G_UNMERGE_VALUES:
-        return instr.type(-1).is_scalar
-    return opcode is g.G_MERGE_VALUES or opcode is g.G_EXTRACT or opcode is g.G_INSERT
+        return instr.type(-1).is_scalar and not (widens and decision.index == 0)
+    if opcode is g.G_MERGE_VALUES:
+        return not (widens and decision.index == 1)
+    return opcode is g.G_EXTRACT or opcode is g.G_INSERT
 
 
 class Step:
@@ -103,9 +108,13 @@ class WorkLists(Listener):
 
     def removing(self, instr: Instr) -> None:
         self.reuse.removing(instr)
-        self.instructions.pop(instr, None)
-        self.artifacts.pop(instr, None)
-        self.origins.pop(instr, None)
+        # Compiled, these tests are much cheaper than `pop`.
+        if instr in self.instructions:
+            del self.instructions[instr]
+        if instr in self.artifacts:
+            del self.artifacts[instr]
+        if instr in self.origins:
+            del self.origins[instr]
 
     def changed(self, instr: Instr) -> None:
         self.reuse.changed(instr)

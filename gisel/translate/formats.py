@@ -10,7 +10,19 @@ _IS_FLOAT = "is_float"
 
 
 def is_half(type: IRType) -> bool:
-    return any(map(is_half, type.members)) or (type.element.kind, type.element.name) == ("float", "half")
+    return _has_format(type, "half")
+
+
+def _has_format(type: IRType, name: str) -> bool:
+    is_own = (type.element.kind, type.element.name) == ("float", name)
+    return is_own or any(_has_format(member, name) for member in type.members)
+
+
+def require_bfloat_support(s16_float: str, instr: Instruction) -> None:
+    """For an instruction that computes with floats. As an `s16`, a bfloat would be read in the target's format."""
+    types = (instr.type, *(each.type for each in instr.operands))
+    if s16_float != "bfloat" and any(_has_format(type, "bfloat") for type in types):
+        raise Refusal(f"computing with bfloat is not supported; this target's 16-bit floats are {s16_float}")
 
 
 def require_formats(intrinsic: Opcode, instr: Instruction) -> None:

@@ -1,4 +1,4 @@
-"""Arithmetic on `half`. In MIR an `s16` float is a bfloat, so a half is widened, and each result is rounded back.
+"""Arithmetic on `half`. An `s16` float may be a bfloat, so a half is widened, and each result is rounded back.
 
 A float has more than twice a half's digits, so rounding twice gives what rounding once would.
 """
@@ -11,7 +11,7 @@ from ..generic import opcodes as g
 from ..generic.builder import Builder
 from ..mir.registers import Reg
 from ..mir.types import S16, S32
-from .formats import is_half
+from .formats import is_half, require_bfloat_support
 from .state import Handler, Translation
 from .types import IRType, Refusal
 from .values import Instruction, Value
@@ -71,6 +71,7 @@ def involves_half(instr: Instruction) -> bool:
 
 def through_floats(handler: Handler, t: Translation, instr: Instruction, format: str = "float") -> None:
     """Translates an instruction that computes with floats, which `handler` sees in `format` if they are halves."""
+    require_bfloat_support(t.target.s16_float, instr)
     if not involves_half(instr):
         handler(t, instr)
     elif instr.opcode == "fpext":

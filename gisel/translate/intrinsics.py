@@ -40,9 +40,9 @@ def translate_intrinsic(t: Translation, instr: Instruction) -> bool:
 
 
 def _translate_generic(stem: str, t: Translation, instr: Instruction) -> None:
-    if stem not in _COMPUTING or not involves_half(instr):
+    if stem not in _COMPUTING:
         _HANDLERS[stem](t, instr)
-    elif stem in _NOT_FOR_HALVES:
+    elif stem in _NOT_FOR_HALVES and involves_half(instr):
         raise Refusal(f"'llvm.{stem}' of half is not supported; convert to float")
     else:
         through_floats(_HANDLERS[stem], t, instr, "double" if stem in ("fma", "fmuladd") else "float")

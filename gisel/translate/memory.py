@@ -9,7 +9,7 @@ from ..mir.memory import MemoryAccess, StackObject
 from ..mir.operands import Imm
 from ..mir.registers import Reg
 from ..mir.types import Type
-from .formats import is_half
+from .formats import is_half, require_bfloat_support
 from .pointers import access_of, is_constant, is_dereferenceable
 from .state import Handler, Translation
 from .types import Refusal
@@ -115,8 +115,10 @@ def _atomic(t: Translation, instr: Instruction) -> None:
     opcode = t.target.opcodes.find(name)
     if opcode is None:
         raise Refusal(f"'atomicrmw {instr.words[0]}' is not supported")
-    if is_half(instr.type) and instr.words[0] != "xchg":
-        raise Refusal(f"'atomicrmw {instr.words[0]}' of half is not supported")
+    if instr.opcode == "atomicrmw" and instr.words[0] != "xchg":
+        require_bfloat_support(t.target.s16_float, instr)
+        if is_half(instr.type):
+            raise Refusal(f"'atomicrmw {instr.words[0]}' of half is not supported")
     access = access_of(t, instr, instr.operands[0], instr.operands[1].type.low, instr.alignment, True, True)
     t.b.insert(opcode, t.results(instr), t.inputs(instr.operands), 0, (access,))
 

@@ -67,6 +67,7 @@ def core(
         pipelines=(_UNOPTIMIZED, [name for name in _OPTIMIZED if name not in skipped_passes]),
         passes=_PASSES,
         other_pass_names={"aie-machine-alignment": "machine-alignment"},
+        s16_float="bfloat",
         intrinsic_accesses={".fifo.ld.": "load", ".fifo.st.": "store"},
         family=__package__,
     )

@@ -107,7 +107,7 @@ def _sign_copies(b: Rewriter, instr: Instr) -> None:
 @expands("lower", g.G_CTPOP)
 def _ones(b: Rewriter, instr: Instr) -> None:
     """Sums bits in pairs, nibbles and bytes. A multiplication then gathers the bytes in the top one."""
-    source = instr.reg(1)
+    result, source = instr.reg(0), instr.reg(1)
     bits = source.type.lane_bits + -source.type.lane_bits % 8
     if bits > _MOST_BITS_COUNTED_IN_A_BYTE:
         raise Declined("a byte cannot hold the count")
@@ -117,4 +117,8 @@ def _ones(b: Rewriter, instr: Instr) -> None:
     low_pairs = in_each_byte(0x33, bits)
     nibbles = b.add(b.and_(b.lshr(pairs, 2), low_pairs), b.and_(pairs, low_pairs))
     sums = b.and_(b.add(b.lshr(nibbles, 4), nibbles), in_each_byte(0x0F, bits))
-    b.resize(g.G_ZEXT, instr.reg(0), b.lshr(b.mul(sums, in_each_byte(1, bits)), bits - 8))
+    gather, below_top = b.constant(sums.type, in_each_byte(1, bits)), b.constant(sums.type, bits - 8)
+    if result.type is sums.type:
+        b.lshr(b.mul(sums, gather), below_top, result)
+    else:
+        b.resize(g.G_ZEXT, result, b.lshr(b.mul(sums, gather), below_top))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
+from math import lcm
 
 from ...generic import opcodes as g
 from ...mir.instruction import Instr
@@ -10,6 +11,7 @@ from ...mir.registers import Reg
 from ...mir.types import Type, scalar
 from ..rewriter import Declined, Rewriter
 from .narrow import join_padded, split_padded
+from .parts import common_piece, regroup, split_evenly
 from .table import expands, retypes
 
 
@@ -61,10 +63,29 @@ def _widen_field(b: Rewriter, instr: Instr, index: int, wide: Type) -> None:
 def _merge_by_units(b: Rewriter, instr: Instr, index: int, unit: Type) -> None:
     """It becomes a merge of such units, or one of them. A wider result is instead filled up with undefined parts."""
     result, parts = instr.reg(0), instr.sources
-    if index == 0 and unit.bits > result.type.bits and unit.bits % parts[0].type.bits == 0:
+    if index and unit.bits > parts[0].type.bits and result.type.is_scalar:
+        _merge_in_wider_parts(b, result, parts, unit)
+    elif index == 0 and unit.bits > result.type.bits and unit.bits % parts[0].type.bits == 0:
         join_padded(b, result, parts + [b.undef(parts[0].type)] * (unit.bits // parts[0].type.bits - len(parts)))
     else:
         join_padded(b, result, _regrouped(b, [(part, 0, part.type.bits) for part in parts], unit))
+
+
+def _merge_in_wider_parts(b: Rewriter, result: Reg, parts: list[Reg], wide: Type) -> None:
+    if wide.bits < result.type.bits:
+        piece = common_piece(wide, parts[0].type)
+        pieces = [each for part in parts for each in split_evenly(b, part, piece)]
+        pieces += [b.undef(piece)] * (-result.type.bits % wide.bits // piece.bits)
+        join_padded(b, result, regroup(b, pieces, [wide] * (len(pieces) * piece.bits // wide.bits)))
+        return
+    packed = b.zext(wide, parts[0])
+    for index, part in enumerate(parts[1:], 1):
+        gives_result = index == len(parts) - 1 and wide is result.type
+        packed = b.or_(
+            packed, b.shl(b.zext(wide, part), index * part.type.bits), result if gives_result else b.new(wide)
+        )
+    if packed is not result:
+        b.trunc(result, packed)
 
 
 @retypes("widen", g.G_UNMERGE_VALUES)
@@ -72,6 +93,9 @@ def _merge_by_units(b: Rewriter, instr: Instr, index: int, unit: Type) -> None:
 def _unmerge_by_units(b: Rewriter, instr: Instr, index: int, unit: Type) -> None:
     """The parts are taken from such units. A wider source is instead split into more parts, which go unused."""
     parts, whole = instr.results, b.as_integer(instr.reg(-1))
+    if index == 0 and unit.bits > parts[0].type.bits and parts[0].type.is_scalar:
+        _unmerge_from_wider_parts(b, parts, whole, unit)
+        return
     if index and unit.bits > whole.type.bits and unit.bits % parts[0].type.bits == 0 and parts[0].type.is_scalar:
         unused = [b.new(parts[0].type) for _ in range(unit.bits // parts[0].type.bits - len(parts))]
         b.unmerge_into(parts + unused, b.anyext(unit, whole))
@@ -79,6 +103,26 @@ def _unmerge_by_units(b: Rewriter, instr: Instr, index: int, unit: Type) -> None
     units = split_padded(b, whole, unit)
     for position, part in enumerate(parts):
         _define_from_units(b, part, units, position * part.type.bits)
+
+
+def _unmerge_from_wider_parts(b: Rewriter, parts: list[Reg], whole: Reg, wide: Type) -> None:
+    part = parts[0].type
+    if wide.bits >= whole.type.bits:
+        whole = whole if whole.type is wide else b.anyext(wide, whole)
+        for index, each in enumerate(parts):
+            b.trunc(each, _shifted_down(b, whole, index * part.bits))
+        return
+    padded, piece = scalar(lcm(whole.type.bits, wide.bits)), common_piece(wide, part)
+    units = b.unmerge(wide, whole if whole.type is padded else b.anyext(padded, whole))
+    if piece is part:
+        count = wide.bits // part.bits
+        parts = parts + [b.new(part) for _ in range(count * len(units) - len(parts))]
+        for index, unit in enumerate(units):
+            b.unmerge_into(parts[index * count : (index + 1) * count], unit)
+    else:
+        pieces, count = [each for unit in units for each in b.unmerge(piece, unit)], part.bits // piece.bits
+        for index, each in enumerate(parts):
+            b.merge(each, pieces[index * count : (index + 1) * count])
 
 
 @retypes("narrow", g.G_EXTRACT)

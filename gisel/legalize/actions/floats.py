@@ -104,7 +104,7 @@ def _sign_of_another(b: Rewriter, instr: Instr) -> None:
     mask, cleared = b.constant(type, least_signed(type)), b.and_(magnitude, ~least_signed(type))
     if gap:
         sign = b.shl(b.zext(type, sign), gap) if gap > 0 else b.trunc(type, b.lshr(sign, -gap))
-    b.or_(cleared, b.and_(sign, mask), instr.reg(0))
+    b.disjoint_or(cleared, b.and_(sign, mask), instr.reg(0))
 
 
 # Arithmetic

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from ...calls.convention import Convention
 from ...generic import opcodes as g
 from ...mir.instruction import Instr
 from ...mir.registers import Reg
@@ -78,7 +79,7 @@ _COMPARISONS: Final = {
     "ult": [("ge", "slt")],
     "uno": [("unord", "ne")],
     "ord": [("unord", "eq")],
-    "one": [("gt", "sgt"), ("lt", "slt")],
+    "one": [("eq", "ne"), ("unord", "eq")],
     "ueq": [("eq", "eq"), ("unord", "ne")],
     "true": [],
     "false": [],
@@ -112,13 +113,14 @@ def _comparison(b: Rewriter, instr: Instr) -> None:
         b.call_runtime(name, returned, instr.sources)
         answers.append(b.icmp(against_zero, returned, 0, result if len(tests) == 1 else result.type))
     if len(answers) == 2:
-        b.or_(answers[0], answers[1], result)
+        b.binary(g.G_AND if predicate == "one" else g.G_OR, answers[0], answers[1], result)
 
 
 @expands("libcall", g.G_MEMCPY, g.G_MEMMOVE, g.G_MEMSET, g.G_BZERO)
 def _block_of_memory(b: Rewriter, instr: Instr) -> None:
     """Most of them return their target. That matters where a result's register moves the arguments."""
-    returned = None if instr.opcode is g.G_BZERO else b.new(instr.type(0))
+    matters = instr.opcode is not g.G_BZERO and b.target.table("calls", Convention).results_keep_registers
+    returned = b.new(instr.type(0)) if matters else None
     b.call_runtime(instr.opcode.name.removeprefix("G_").lower(), returned, instr.sources)
 
 

@@ -90,9 +90,14 @@ def _signed_sum_with_overflow(b: Rewriter, instr: Instr) -> None:
 def _signed_sum_with_carry(b: Rewriter, instr: Instr) -> None:
     """It overflows if both terms have one sign, counting a subtrahend's as flipped, and the result the other."""
     (result, overflow), (lhs, rhs, carry) = instr.results, instr.sources
-    opcode = _plain(instr.opcode)
-    total = b.binary(opcode, b.binary(opcode, lhs, rhs), b.resize(g.G_ZEXT, result.type, carry), result)
-    signs = b.and_(b.xor(total, lhs), b.xor(total if opcode is g.G_ADD else lhs, rhs))
+    if instr.opcode is g.G_SADDE:
+        total = b.add(b.add(lhs, rhs), b.resize(g.G_ZEXT, result.type, carry))
+        b.copy(result, total)
+        signs = b.and_(b.xor(total, lhs), b.xor(total, rhs))
+    else:
+        total = b.sub(lhs, b.add(rhs, b.resize(g.G_ZEXT, result.type, carry)))
+        b.copy(result, total)
+        signs = b.and_(b.xor(lhs, rhs), b.xor(lhs, total))
     b.icmp("slt", signs, 0, overflow)
 
 

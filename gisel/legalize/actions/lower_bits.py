@@ -36,8 +36,11 @@ def _bit_field(b: Rewriter, instr: Instr) -> None:
 
 @expands("lower", g.G_BSWAP)
 def _byte_swap(b: Rewriter, instr: Instr) -> None:
-    """Bytes trade places in pairs, from the outermost in."""
-    result, source = instr.reg(0), instr.reg(1)
+    b.replace(instr.reg(0), _bytes_swapped(b, instr.reg(1)))
+
+
+def _bytes_swapped(b: Rewriter, source: Reg) -> Reg:
+    """Bytes trade places in pairs, from the outermost in. As in LLVM, a single byte trades with itself."""
     span = source.type.lane_bits - 8
     outermost = b.shl(source, span)
     swapped = b.or_(b.lshr(source, span), outermost)
@@ -46,7 +49,7 @@ def _byte_swap(b: Rewriter, instr: Instr) -> None:
         amount = b.constant(source.type, distance)
         swapped = b.or_(swapped, b.shl(b.and_(source, mask), amount))
         swapped = b.or_(swapped, b.and_(b.lshr(source, amount), mask))
-    b.replace(result, swapped)
+    return swapped
 
 
 @expands("lower", g.G_BITREVERSE)
@@ -59,7 +62,7 @@ def _bit_reversal(b: Rewriter, instr: Instr) -> None:
         wide = type.with_lane_bits(bits + -bits % 16)
         b.trunc(result, b.lshr(b.op(g.G_BITREVERSE, wide, b.anyext(wide, value)), wide.lane_bits - bits))
     else:
-        value = value if bits == 8 else b.op(g.G_BSWAP, type, value)
+        value = _bytes_swapped(b, value) if bits == 8 else b.op(g.G_BSWAP, type, value)
         for distance, upper_halves in ((4, 0xF0), (2, 0xCC), (1, 0xAA)):
             amount, mask = b.constant(type, distance), b.constant(type, in_each_byte(upper_halves, bits))
             lowered, raised = b.lshr(b.and_(value, mask), amount), b.and_(b.shl(value, amount), mask)
@@ -70,6 +73,11 @@ def _moved_bit(b: Rewriter, value: Reg, origin: int, place: int) -> Reg:
     return b.and_(b.binary(g.G_SHL if origin < place else g.G_LSHR, value, abs(place - origin)), 1 << place)
 
 
+def _surely_moves(amount: Reg, bits: int) -> bool:
+    known = constant_of(source_of(amount))
+    return known is not None and known % (1 << amount.type.bits) % bits != 0
+
+
 @expands("lower", g.G_FSHL, g.G_FSHR)
 def _funnel_shift(b: Rewriter, instr: Instr) -> None:
     result, (high, low, amount) = instr.reg(0), instr.sources
@@ -77,14 +85,13 @@ def _funnel_shift(b: Rewriter, instr: Instr) -> None:
     if bits == 1:
         b.copy(result, high if goes_up else low)
         return
-    known = constant_of(source_of(amount))
-    moves = known is not None and known % (1 << amount.type.bits) % bits != 0
-    amount = b.holding(amount, bits)
+    moves = _surely_moves(amount, bits)
+    amount = b.holding(amount, bits - 1 if is_pow2(bits) and not moves else bits)
     if moves:
         size = b.constant(amount.type, bits)
         along = b.binary(g.G_UREM, amount, size)
         against = b.sub(size, along)
-        b.or_(b.shl(high, along if goes_up else against), b.lshr(low, against if goes_up else along), result)
+        b.disjoint_or(b.shl(high, along if goes_up else against), b.lshr(low, against if goes_up else along), result)
         return
     # The other input goes in two steps, as one shift by the whole size is undefined.
     mask = b.constant(amount.type, bits - 1)
@@ -92,9 +99,9 @@ def _funnel_shift(b: Rewriter, instr: Instr) -> None:
     against = b.and_(b.xor(amount, -1), mask) if is_pow2(bits) else b.sub(mask, along)
     one = b.constant(amount.type, 1)
     if goes_up:
-        b.or_(b.shl(high, along), b.lshr(b.lshr(low, one), against), result)
+        b.disjoint_or(b.shl(high, along), b.lshr(b.lshr(low, one), against), result)
     else:
-        b.or_(b.shl(b.shl(high, one), against), b.lshr(low, along), result)
+        b.disjoint_or(b.shl(b.shl(high, one), against), b.lshr(low, along), result)
 
 
 @expands("lower", g.G_ROTL, g.G_ROTR)
@@ -111,12 +118,14 @@ def _rotation(b: Rewriter, instr: Instr) -> None:
     if not is_pow2(bits):
         amount = b.binary(g.G_UREM, amount, bits)
         moved, rest = b.binary(along, source, amount), b.sub(mask, amount)
-        b.or_(moved, b.binary(against, b.binary(against, source, b.constant(amount.type, 1)), rest), result)
+        b.disjoint_or(moved, b.binary(against, b.binary(against, source, b.constant(amount.type, 1)), rest), result)
     elif b.is_legal(opposite, result.type, amount.type):
         b.op(opposite, result, source, b.sub(zero, amount))
     else:
+        # LLVM 22 always calls these disjoint, but an amount of 0 makes them equal.
+        join = b.disjoint_or if _surely_moves(amount, bits) else b.or_
         back = b.sub(zero, amount)
-        b.or_(b.binary(along, source, b.and_(amount, mask)), b.binary(against, source, b.and_(back, mask)), result)
+        join(b.binary(along, source, b.and_(amount, mask)), b.binary(against, source, b.and_(back, mask)), result)
 
 
 @expands("lower", g.G_PTRMASK)

@@ -148,7 +148,7 @@ def _access_in_parts(b: Rewriter, instr: Instr, part: Type) -> None:
     pieces = split(b, value, part) if stores else []
     for position, type in enumerate(part_types(value.type, part)):
         offset = position * part.size_in_bytes
-        address = b.offset_address(start, offset)
+        address = b.piece_address(start, offset)
         if stores:
             b.store(pieces[position], address, access.piece(offset, type))
         else:
@@ -178,7 +178,7 @@ def _lower_load(b: Rewriter, instr: Instr) -> None:
     low_access, high_access = _two_pieces(divisible_access(instr))
     type, low_bits = scalar(_next_pow2(result.type.bits)), low_access.type.bits
     low = b.load(type, address, low_access, G_ZEXTLOAD)
-    high = b.load(type, b.offset_address(address, low_bits // 8), high_access, instr.opcode)
+    high = b.load(type, b.piece_address(address, low_bits // 8), high_access, instr.opcode)
     if type is result.type:
         b.or_(b.shl(high, low_bits), low, result)
     else:
@@ -229,7 +229,7 @@ def _lower_store(b: Rewriter, instr: Instr) -> None:
     low_bits = low_access.type.bits
     whole = b.resize(G_ANYEXT, scalar(2 * low_bits), b.as_integer(value))
     high = b.lshr(whole, low_bits)
-    high_address = b.ptr_add(address, low_bits // 8)
+    high_address = b.piece_address(address, low_bits // 8)
     b.store(whole, address, low_access)
     b.store(high, high_address, high_access)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
+from math import lcm
 from typing import Final
 
 from ...generic import opcodes as g
@@ -11,7 +12,7 @@ from ...mir.opcode import Opcode
 from ...mir.registers import Reg
 from ...mir.types import S1, S64, Type, scalar
 from ..rewriter import Declined, Rewriter
-from .parts import join, part_types, split
+from .parts import common_piece, join, part_types, regroup, split
 from .table import retypes
 
 _CHAINS: Final = {
@@ -67,16 +68,40 @@ def _constant(b: Rewriter, instr: Instr, index: int, part: Type) -> None:
 def _extension(b: Rewriter, instr: Instr, index: int, part: Type) -> None:
     require_scalar(instr, index)
     result, source = instr.reg(0), instr.reg(1)
+    piece = common_piece(result.type, source.type, part)
+    if piece is not part and piece.bits >= 8 and b.is_supported(g.G_MERGE_VALUES, part, piece):
+        _extension_in_pieces(b, instr, part, piece)
+        return
     if source.type.bits < part.bits:
         source = b.op(instr.opcode, part, source)
     elif source.type.bits % part.bits:
         raise Declined(f"its source is no whole number of {part}")
     parts = split(b, source, part)
-    if instr.opcode is g.G_SEXT:
-        filler = b.ashr(parts[-1], b.constant(S64, part.bits - 1))
-    else:
-        filler = b.constant(part, 0) if instr.opcode is g.G_ZEXT else b.undef(part)
+    filler = _filler(b, instr.opcode, parts[-1])
     join_padded(b, result, parts + [filler] * (len(part_types(result.type, part)) - len(parts)))
+
+
+def _extension_in_pieces(b: Rewriter, instr: Instr, part: Type, piece: Type) -> None:
+    """LLVM's way, for a target that can merge the pieces into parts."""
+    result, source = instr.reg(0), instr.reg(1)
+    pieces = [source] if source.type is piece else b.unmerge(piece, source)
+    filler, count = _filler(b, instr.opcode, pieces[-1]), part.bits // piece.bits
+    pieces += [filler] * (-len(pieces) % count)
+    parts = regroup(b, pieces, [part] * (len(pieces) // count))
+    missing = lcm(result.type.bits, part.bits) // part.bits - len(parts)
+    if missing:
+        whole_filler = (
+            b.merge(part, [filler] * count) if instr.opcode is g.G_SEXT else _filler(b, instr.opcode, parts[-1])
+        )
+        parts += [whole_filler] * missing
+    join_padded(b, result, parts)
+
+
+def _filler(b: Rewriter, extension: Opcode, top: Reg) -> Reg:
+    """What that extension puts above `top`, in its type."""
+    if extension is g.G_SEXT:
+        return b.ashr(top, b.constant(S64, top.type.bits - 1))
+    return b.constant(top.type, 0) if extension is g.G_ZEXT else b.undef(top.type)
 
 
 @retypes("narrow", g.G_TRUNC)
@@ -182,9 +207,10 @@ def _sign_extension(b: Rewriter, instr: Instr, index: int, part: Type) -> None:
         b.sext(result, b.sext_inreg(low, kept) if kept < part.bits else low)
         return
     parts = split_padded(b, source, part)
+    top_bit = b.constant(part, part.bits - 1)
     whole_parts, rest = divmod(kept, part.bits)
     lower = parts[:whole_parts] + ([b.sext_inreg(parts[whole_parts], rest)] if rest else [])
-    signs = [b.ashr(lower[-1], part.bits - 1)] * (len(parts) - len(lower)) if len(lower) < len(parts) else []
+    signs = [b.ashr(lower[-1], top_bit)] * (len(parts) - len(lower)) if len(lower) < len(parts) else []
     join_padded(b, result, lower + signs)
 
 

@@ -20,6 +20,11 @@ def part_types(whole: Type, part: Type) -> list[Type]:
     return [part] * count + [whole.with_lanes(rest // whole.lane_bits) if whole.is_vector else scalar(rest)]
 
 
+def common_piece(*types: Type) -> Type:
+    """The widest scalar that each is a whole number of."""
+    return scalar(gcd(*[type.bits for type in types]))
+
+
 def split_evenly(b: Rewriter, source: Reg, part: Type) -> list[Reg]:
     """Always a new `G_UNMERGE_VALUES`, unless there is one part."""
     if source.type is part:
@@ -56,5 +61,5 @@ def join(b: Rewriter, to: Type | Reg, parts: list[Reg]) -> Reg:
         return b.cast(to, parts[0])
     if first is last:
         return b.merge(to, parts)
-    piece = whole.element if whole.is_vector else scalar(gcd(first.bits, last.bits))
+    piece = whole.element if whole.is_vector else common_piece(first, last)
     return b.merge(to, [each for part in parts for each in split_evenly(b, part, piece)])

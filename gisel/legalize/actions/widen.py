@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from ...generic import opcodes as g
-from ...mir.instruction import FLAGS, Instr
+from ...mir.instruction import Instr
 from ...mir.opcode import Opcode
 from ...mir.operands import IntConst
 from ...mir.registers import Reg
@@ -35,8 +35,6 @@ _EXTENSIONS: Final[dict[tuple[Opcode, ...], tuple[Opcode | None, ...]]] = {
 
 _BY_OPCODE: Final = {opcode: extensions for opcodes, extensions in _EXTENSIONS.items() for opcode in opcodes}
 
-_CLAIMS_ABOUT_ALL_BITS: Final = FLAGS["nuw"] | FLAGS["nsw"] | FLAGS["disjoint"]
-
 
 def widen_operands(
     b: Rewriter, instr: Instr, index: int, wide: Type, extension: Opcode, truncation: Opcode = g.G_TRUNC
@@ -59,8 +57,7 @@ def _in_place(b: Rewriter, instr: Instr, index: int, wide: Type) -> None:
     if extension is None:
         raise Declined("a pointer cannot be widened")
     if extension is _ANY:
-        # They held for the narrow value; with undefined bits above it, they would make the result poison.
-        instr.flags &= ~_CLAIMS_ABOUT_ALL_BITS
+        b.drop_claims(instr)
     widen_operands(b, instr, index, wide, extension)
 
 

@@ -1,6 +1,7 @@
-"""Comparisons of scalar bfloat16 values."""
+"""Comparisons of scalar floats."""
 
 from gisel.generic.opcodes import G_AND, G_FPEXT, G_OR
+from gisel.legalize.actions.table import perform
 from gisel.legalize.rewriter import Rewriter
 from gisel.mir.instruction import Instr
 from gisel.mir.types import S1, S16, S32
@@ -18,6 +19,15 @@ VECTOR_TESTS = {
     "ole": ("vge", [_BACKWARD], G_AND),
     "oeq": ("vge", [_FORWARD, _BACKWARD], G_AND),
 }
+
+
+def compare_by_calls(b: Rewriter, instr: Instr) -> None:
+    """Peano asks whether two numbers differ as "greater or less", where LLVM 22 asks "not equal and ordered"."""
+    if instr.predicate(1).name == "one":
+        result, (lhs, rhs) = instr.reg(0), instr.sources
+        b.or_(b.fcmp("ogt", lhs, rhs, result.type), b.fcmp("olt", lhs, rhs, result.type), result)
+    else:
+        perform("libcall", b, instr)
 
 
 def compare_bf16(b: Rewriter, instr: Instr) -> None:

@@ -25,7 +25,7 @@ from gisel.mir.types import S16, S32, S64
 from . import float_arithmetic as arithmetic
 from . import float_conversions as conversions
 from .core import core_of
-from .float_compares import compare_bf16
+from .float_compares import compare_bf16, compare_by_calls
 from .types import vectors
 
 _FORMATS = (S16, S32, S64)
@@ -54,7 +54,7 @@ def define(rules: Legality) -> None:
         rules(G_FCMP)
         .custom_if(type_in(S16, of="lhs"), compare_bf16)
         .clamp_scalar(S32)
-        .libcall_for((S32, S32), (S32, S64))
+        .custom_for([(S32, S32), (S32, S64)], compare_by_calls)
     )
     _define_conversions(rules)
 

@@ -1,6 +1,7 @@
 """The intrinsics that are not legal as they are."""
 
 from gisel.generic.opcodes import G_ASSERT_ZEXT, G_INTRINSIC, G_INTRINSIC_W_SIDE_EFFECTS
+from gisel.legalize.actions.stack import copy_varargs
 from gisel.legalize.conditions import calls, type_in
 from gisel.legalize.rewriter import Rewriter
 from gisel.legalize.rules import Legality
@@ -9,7 +10,6 @@ from gisel.mir.operands import Imm
 from gisel.mir.types import S1, S32
 
 from .mul_elem import multiply_elements
-from .stack import copy_varargs
 
 
 def define(rules: Legality) -> None:

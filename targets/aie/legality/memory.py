@@ -33,7 +33,7 @@ from gisel.mir.instruction import Instr
 from gisel.mir.types import S8, S16, S32, S64, Type, scalar, vector
 
 from .core import core_of
-from .stack import allocate_upward, read_next_vararg, start_varargs
+from .stack import allocate_upward, read_next_vararg
 from .types import ACCUMULATORS, P0, S20, vectors
 
 _NARROW = ((S32, P0, S8, 1), (S32, P0, S16, 2))
@@ -81,8 +81,7 @@ def define(rules: Legality) -> None:
     rules(G_MEMCPY, G_MEMMOVE, G_MEMSET).custom_if(type_in(S20, of="size"), pass_words).libcall()
     rules(G_MEMCPY_INLINE).lower()
     rules(G_DYN_STACKALLOC).custom(allocate_upward)
-    rules(G_STACKSAVE, G_STACKRESTORE).lower()
-    rules(G_VASTART).custom(start_varargs)
+    rules(G_STACKSAVE, G_STACKRESTORE, G_VASTART).lower()
     rules(G_VAARG).custom(read_next_vararg)
 
 

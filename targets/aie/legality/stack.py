@@ -1,12 +1,11 @@
 """Dynamic allocation and variable arguments. The stack grows upward, and a caller's arguments lie below it."""
 
 from gisel.calls.convention import Convention
-from gisel.generic.opcodes import G_FRAME_INDEX
-from gisel.legalize.actions.stack import stack_pointer
-from gisel.legalize.rewriter import Declined, Rewriter
+from gisel.legalize.actions.stack import list_access, stack_pointer
+from gisel.legalize.rewriter import Rewriter
 from gisel.mir.instruction import Instr
 from gisel.mir.memory import MemoryAccess
-from gisel.mir.types import S32, Type
+from gisel.mir.types import S32
 
 _STACK_ALIGNMENT = 64
 _SLOT_BYTES = 4
@@ -22,31 +21,14 @@ def allocate_upward(b: Rewriter, instr: Instr) -> None:
     b.copy(stack_pointer(b), b.ptr_add(start, size))
 
 
-def start_varargs(b: Rewriter, instr: Instr) -> None:
-    """A `va_list` is one pointer: to the lowest argument that has been read."""
-    start, pointer = b.function.variable_arguments(), instr.type(0)
-    if start is None:
-        raise Declined("varArgsFrameIndex names no object of the frame")
-    b.store(b.op(G_FRAME_INDEX, pointer, start), instr.reg(0), _slot(pointer, stores=True))
-
-
 def read_next_vararg(b: Rewriter, instr: Instr) -> None:
     """It lies where a call puts a value of its type, whatever alignment the instruction states."""
     result, va_list, convention = instr.reg(0), instr.reg(1), b.target.table("calls", Convention)
     part, count = convention.parts_of(result.type)
     size, alignment = convention.slot_of(part)
-    previous = b.load(va_list.type, va_list, _slot(va_list.type))
+    previous = b.load(va_list.type, va_list, list_access(va_list.type))
     address = b.ptr_add(previous, b.constant(S32, -count * size))
     if alignment > _SLOT_BYTES:
         address = b.cast(va_list.type, b.and_(b.cast(S32, address), -alignment))
     b.load(result, address, MemoryAccess(result.type, alignment, True, False))
-    b.store(address, va_list, _slot(va_list.type, stores=True))
-
-
-def copy_varargs(b: Rewriter, instr: Instr) -> None:
-    to, source = instr.sources
-    b.store(b.load(source.type, source, _slot(source.type)), to, _slot(source.type, stores=True))
-
-
-def _slot(type: Type, stores: bool = False) -> MemoryAccess:
-    return MemoryAccess(type, _SLOT_BYTES, not stores, stores)
+    b.store(address, va_list, list_access(va_list.type, stores=True))

@@ -8,4 +8,4 @@ P0 = pointer(0, 32)
 
 
 def build(target: Target) -> Legality:
-    return Legality(target, [f".legality.{topic}" for topic in ("integers", "memory", "floats")])
+    return Legality(target, [f".legality.{topic}" for topic in ("integers", "memory", "floats")], adds_flags=True)

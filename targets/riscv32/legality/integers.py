@@ -55,9 +55,12 @@ def _define_expansions(rules: Legality) -> None:
     rules(g.G_SMIN, g.G_SMAX, g.G_UMIN, g.G_UMAX, g.G_SCMP, g.G_UCMP, g.G_ABS, g.G_ABDS, g.G_ABDU).lower()
     rules(g.G_SDIVREM, g.G_UDIVREM, g.G_ROTL, g.G_ROTR, g.G_FSHL, g.G_FSHR).lower()
     rules(g.G_BSWAP, g.G_BITREVERSE).max_scalar(S32).lower()
-    counts = rules(g.G_CTLZ, g.G_CTTZ, g.G_CTLZ_ZERO_UNDEF, g.G_CTTZ_ZERO_UNDEF, g.G_CTPOP).max_scalar(S32)
-    counts.narrow_if(_SOURCE_IS_WIDER, _result_type, of="src").widen_if(_SOURCE_IS_NARROWER, _result_type, of="src")
-    counts.lower()
+    for counts in (
+        rules(g.G_CTLZ, g.G_CTTZ, g.G_CTLZ_ZERO_UNDEF, g.G_CTTZ_ZERO_UNDEF).max_scalar(S32),
+        rules(g.G_CTPOP).widen_to_pow2(8).clamp_scalar(S8, S32),
+    ):
+        counts.narrow_if(_SOURCE_IS_WIDER, _result_type, of="src").widen_if(_SOURCE_IS_NARROWER, _result_type, of="src")
+        counts.lower()
 
 
 def _result_type(type: Type, query: Query) -> Type:
