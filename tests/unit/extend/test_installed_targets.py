@@ -113,7 +113,7 @@ def test_a_built_in_target_reads_no_entry_points():
 
 
 def test_the_framework_names_a_target_only_as_the_default():
-    named = re.compile(r"aie\d|aie-|riscv", re.I)
-    sources = [path for path in (ROOT / "gisel").rglob("*.py") if named.search(path.read_text())]
+    named, root = re.compile(r"aie\d|aie-|riscv", re.I), Path(gisel.__file__).parent
+    sources = [path for path in root.rglob("*.py") if "targets" not in path.relative_to(root).parts]
     lines = [line for path in sources for line in path.read_text().splitlines() if named.search(line)]
     assert lines == ['DEFAULT_TRIPLE = "aie2p"']

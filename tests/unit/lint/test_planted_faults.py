@@ -204,7 +204,7 @@ def test_the_command_runs_the_chosen_patterns(capsys):
 def test_the_command_fails_on_a_finding(bench, monkeypatch, capsys):
     faulty = pattern(g.G_SUB(a, b), op.SUB(b, a), on=WORD)
     bench.table.add([faulty])
-    monkeypatch.setattr("gisel.cli.lint.find_target", lambda triple: bench.target)
+    monkeypatch.setattr("gisel.cli.lint.target_of", lambda arguments: bench.target)
     assert main(["lint", "--only=G_SUB", "--jobs=1"]) == 1
     assert capsys.readouterr().out.startswith(f"{faulty.source}: error: ")
 
