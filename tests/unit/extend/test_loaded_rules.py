@@ -73,17 +73,18 @@ def test_lint_does_not_call_an_overridden_rule_hidden(capfd):
 
 
 @pytest.mark.parametrize(
-    ("triple", "chosen", "name"),
+    ("machine", "chosen", "name"),
     [
         ("aie2p", "", "aie-prelegalizer-combiner"),
         ("aie2p", "aie-postlegalizer-custom-combiner", "aie-postlegalizer-custom-combiner"),
-        ("riscv32", "", "prelegalizer-combiner"),
+        ("riscv32 -mattr=+m", "", "prelegalizer-combiner"),
     ],
 )
-def test_a_combine_joins_its_pass(capfd, triple, chosen, name):
+def test_a_combine_joins_its_pass(capfd, machine, chosen, name):
     saved(f"def combines(target, rules):\n    rules({chosen!r}).add('drop', [G_SUB], lambda i, c: i.reg(1), '')\n")
-    assert f"{name}: f:2: drop (rules.py:3)" in run(capfd, f"-mtriple={triple}", "-load=rules.py", "-debug", "f.ll")[2]
-    assert "drop" not in run(capfd, f"-mtriple={triple}", "-debug", "f.ll")[2]
+    words = f"-mtriple={machine} -debug f.ll".split()
+    assert f"{name}: f:2: drop (rules.py:3)" in run(capfd, "-load=rules.py", *words)[2]
+    assert "drop" not in run(capfd, *words)[2]
 
 
 def test_a_bank_mapping_comes_first():
