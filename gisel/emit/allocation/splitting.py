@@ -256,6 +256,7 @@ class _Split:
     def _serve_loop(self, header: Block, mentions: list[Mention]) -> _Piece:
         piece = self._take_over(mentions)
         piece.scope = header
+        self.inserter.line = mentions[0].instr.line
         written = 0
         for mention in mentions:
             written |= mention.writes
@@ -277,6 +278,7 @@ class _Split:
         return piece
 
     def _enter_loop(self, header: Block, piece: _Piece, mentions: list[Mention]) -> None:
+        self.inserter.line = mentions[0].instr.line
         touched = 0
         for mention in mentions:
             touched |= mention.reads | mention.writes

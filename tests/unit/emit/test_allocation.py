@@ -192,6 +192,20 @@ def test_values_that_a_loop_does_not_read_are_spilled_outside_it():
     assert "SPILL" not in blocks[1]
 
 
+def test_a_reload_ahead_of_a_loop_has_the_line_of_the_read_that_it_serves():
+    cold = [f"%c{n}:er = ADD_add_r_ri %r1, {n}, {LOWER}" for n in range(40)]
+    hot = [f"%h{n}:er = ADD_add_r_ri %r1, {-n}, {LOWER}" for n in range(1, 21)]
+    sums = [f"%c{n + 40}:er = XOR %{f'c{n + 39}' if n else 'r1'}, %c{n}" for n in range(40)]
+    body = [f"%h{n + 20}:er = MUL %{f'h{n + 19}' if n > 1 else 'a'}, %h{n}" for n in range(1, 21)]
+    before, phis = [arguments(r1="er"), *hot, *cold, CALL, *sums], ["%a:er = PHI %c79, %bb.0, %h40, %bb.1"]
+    text = function(counted_loop(*map("\n".join, (before, phis, body, [returning("%h40")]))), header=SELECTED)
+    made = gisel.parse(text, "aie2p").run(*OPTIMIZED)._copy("f")
+    ahead, loop = (block.instructions() for block in made.blocks[:2])
+    reloads = {each.line: each.reg(0) for each in ahead if "SPILL" in each.opcode.name and each.result_count}
+    served = [each for each in loop if each.opcode.name == "MUL" and each.line in reloads]
+    assert len(served) > 10 and all(reloads[each.line] in each.sources for each in served)
+
+
 def test_neighbours_get_different_registers():
     lines = [arguments(r1="er"), *(f"%v{n}:er = ADD_add_r_ri %r1, {n}, {LOWER}\nFAKE_USE %v{n}" for n in range(8))]
     [block] = allocated("\n".join([*lines, returning("%r1")]))
