@@ -41,9 +41,9 @@ class Listing:
 
 
 def _heading(block: Block) -> list[str]:
-    lists = {"successors": block.successors, "liveins": block.live_ins}
+    lists = {"successors": map(repr, block.successors), "liveins": map(repr, block.live_ins)}
     label = f"bb.{block.shown_number}" + (f".{print_name(block.name)}" if block.name else "")
-    return [f"{label}:", *(f"  {name}: {', '.join(map(repr, items))}" for name, items in lists.items() if items)]
+    return [f"{label}:", *(f"  {name}: {text}" for name, items in lists.items() if (text := ", ".join(items)))]
 
 
 def ir_rows(lines: list[str], start: int) -> list[Row]:

@@ -103,7 +103,10 @@ for (const each of data.functions) {
 }
 byId("function").addEventListener("change", event => showFunction(event.target.selectedIndex));
 byId("expand").addEventListener("click", () => setOpen(views, true));
-byId("collapse").addEventListener("click", () => setOpen(views, false));
+byId("collapse").addEventListener("click", () => {
+  setOpen(views.slice(1, -1), false);
+  setOpen([views[0], views.at(-1)], true);
+});
 document.addEventListener("keydown", onKey);
 window.addEventListener("hashchange", restore);
 restore();

@@ -68,7 +68,8 @@ class PassList {
 
 function ruleLine(uses) {
   const { name, place } = uses[0], times = uses.length > 1 ? ` ×${uses.length}` : "";
-  const line = element("li", "rule", element("b", "", name), times, element("small", "", place));
+  const path = place.split(/(?<=\/)/).flatMap(part => [part, element("wbr")]);
+  const line = element("li", "rule", element("b", "", name), times, element("small", "", ...path));
   line.title = `applied to ${[...new Set(uses.map(use => use.operation))].join(", ")}`;
   return line;
 }
