@@ -26,6 +26,7 @@ _CARRIES: Final = frozenset(
 )
 _ZERO_FILLS: Final = frozenset((g.G_ZEXT, g.G_TRUNC, g.G_INTTOPTR, g.G_PTRTOINT))
 _EXTREMA: Final = frozenset((g.G_SMIN, g.G_SMAX, g.G_UMIN, g.G_UMAX))
+_KEEP_SIGN_BITS: Final = _EXTREMA | {g.G_AND, g.G_OR, g.G_XOR, g.G_SELECT}
 _COUNTS: Final = frozenset((g.G_CTPOP, g.G_CTLZ, g.G_CTLZ_ZERO_UNDEF))
 
 
@@ -87,10 +88,41 @@ def sign_bits(reg: Reg, depth: int) -> int:
         count = max(sign_bits(instr.reg(1), depth - 1), bits - instr.imm(2) + 1)
     elif opcode is g.G_SEXTLOAD and instr.memory and not reg.type.is_vector:
         count = bits - instr.memory[0].type.bits + 1
-    elif opcode is g.G_AND or opcode is g.G_OR or opcode is g.G_XOR or opcode is g.G_SELECT:
-        count = min([sign_bits(each, depth - 1) for each in instr.sources[-2:]])
+    elif opcode in _KEEP_SIGN_BITS:
+        count = _fewer_sign_bits(instr, depth - 1)
+    elif opcode is g.G_ADD or opcode is g.G_SUB:
+        count = _sign_bits_of_sum(instr, depth - 1, bits)
+    elif opcode is g.G_ASHR or opcode is g.G_SHL:
+        count = _sign_bits_of_shift(instr, depth - 1, bits)
     zeros, ones = known_bits(reg, depth)
     return max(count, _leading(zeros, bits), _leading(ones, bits), 1)
+
+
+def _fewer_sign_bits(instr: Instr, depth: int) -> int:
+    count = sign_bits(instr.reg(-1), depth)
+    return min(count, sign_bits(instr.reg(-2), depth)) if count > 1 else 1
+
+
+def _sign_bits_of_sum(instr: Instr, depth: int, bits: int) -> int:
+    """A carry may cost one. It cannot where a value that is not negative is negated, or loses 1."""
+    count = _fewer_sign_bits(instr, depth)
+    if count == 1:
+        return 1
+    value, other, wanted = (1, 2, _low(bits)) if instr.opcode is g.G_ADD else (2, 1, 0)
+    if known_bits(instr.reg(other), depth) == (_low(bits) - wanted, wanted):
+        zeros, _ = known_bits(instr.reg(value), depth)
+        if zeros >> bits - 1:
+            return bits if zeros | 1 == _low(bits) else count
+    return count - 1
+
+
+def _sign_bits_of_shift(instr: Instr, depth: int, bits: int) -> int:
+    count = sign_bits(instr.reg(1), depth)
+    zeros, least = known_bits(instr.reg(2), max(depth, 1))
+    most = ~zeros & _low(instr.type(2).lane_bits)
+    if instr.opcode is g.G_SHL:
+        return count - most
+    return min(count + least, bits) if most < bits else count
 
 
 def _copied(reg: Reg) -> Reg:

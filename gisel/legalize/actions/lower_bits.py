@@ -20,7 +20,7 @@ def in_each_byte(byte: int, bits: int) -> int:
 @expands("lower", g.G_SEXT_INREG)
 def _sign_extension(b: Rewriter, instr: Instr) -> None:
     gap = b.constant(instr.type(0), instr.type(0).lane_bits - instr.imm(2))
-    b.ashr(b.shl(instr.reg(1), gap), gap, instr.reg(0))
+    b.ashr(b.shl(instr.reg(1), gap, b.new(instr.type(0))), gap, instr.reg(0))
 
 
 @expands("lower", g.G_SBFX, g.G_UBFX)
