@@ -9,9 +9,10 @@ from .. import __version__
 from ..errors import Error
 from ..inputs import Input
 from ..mir import instruction
-from ..registry import PASSES, VERIFIER, built_in_targets, find_target, target_names
+from ..registry import PASSES, VERIFIER, built_in_targets, ends_in_assembly, find_target, target_names
 from . import COMMANDS, options
 from .compiling import Compilation, MirPrinter, paying_processes
+from .features import require_features
 from .flags import NUMBER, SWITCH, TEXT, Arguments, Flag, help_text
 from .output import write_text
 
@@ -45,15 +46,19 @@ def main(words: Sequence[str]) -> int:
     if arguments.switch("version"):
         print(_version())
         return 0
-    if arguments.text("filetype") == "obj":
-        raise Error("-filetype=obj is not supported, as gisel has no encoder", notes=_ASSEMBLING)
     started = perf_counter()
     opened = options.open_input(arguments, options.only_file(arguments))
+    if arguments.text("filetype") in ("asm", "obj") and not ends_in_assembly(opened.target):
+        raise Error(f"{opened.target.name} has no assembly: its pipeline ends in MIR", notes=["leave -filetype out"])
+    if arguments.text("filetype") == "obj":
+        raise Error("-filetype=obj is not supported, as gisel has no encoder", notes=_ASSEMBLING)
     pipeline = options.build_pipeline(arguments, opened.target)
     if list(pipeline.passes) == [VERIFIER]:
         if not _verify_all(opened, pipeline):
             return 1
         pipeline.passes = []
+    if pipeline.passes:
+        require_features(opened, arguments.items("mattr"))
     processes = arguments.positive("jobs", paying_processes(opened, pipeline))
     # As with llc, nothing is written unless every function gets through. Text is small beside the functions.
     if pipeline.emits_assembly:

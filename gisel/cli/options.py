@@ -10,6 +10,7 @@ from ..errors import Error
 from ..inputs import Input, read_source
 from ..pipeline import Pipeline, named_passes, standard_passes
 from ..registry import DEFAULT_TRIPLE, PASSES, built_in_modules, ends_in_assembly, find_target, passes_of
+from .features import refuse_other_abi, refuse_other_features
 from .flags import LIST, NUMBER, REPEATED, SWITCH, TEXT, Flag, FlagGroup
 
 TYPE_CHECKING = False
@@ -74,7 +75,7 @@ def _installed_flags() -> list[Flag]:
 
 # Passes find these in `Context.options`.
 PASS_FLAGS = [
-    Flag("mattr", LIST, "target features, such as +a,-b; the built-in targets have none"),
+    Flag("mattr", LIST, "target features, such as +a,-b; one that the target lacks is an error"),
     Flag("gisel-disable-rule", LIST, "pass over the rules of these names"),
     Flag("gisel-no-fallback", SWITCH, "refuse what the target's own legalizer rules have no answer to"),
     Flag("pass-remarks-missed", TEXT, "=gisel-fallback tells of each line that needs the fallback tier", value="REGEX"),
@@ -127,7 +128,9 @@ def target_of(arguments: Arguments) -> Target:
 
 def open_input(arguments: Arguments, path: str) -> Input:
     level, load = arguments.number("O", 2), arguments.items("load")
-    return Input(read_source(path), triple(arguments), arguments.text("x"), level, load)
+    opened = Input(read_source(path), triple(arguments), arguments.text("x"), level, load)
+    refuse_other_abi(opened)
+    return opened
 
 
 def loaded_by(run: RunLine, test: str) -> list[str]:
@@ -137,6 +140,7 @@ def loaded_by(run: RunLine, test: str) -> list[str]:
 
 
 def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
+    refuse_other_features(target, arguments.items("mattr"))
     flags = [*PASS_FLAGS, *arguments.grouped.values()]
     options = {flag.name: arguments.values[flag.name] for flag in flags if flag.name in arguments.values}
     context = Context(target, arguments.number("O", 2), options)

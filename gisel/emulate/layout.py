@@ -1,4 +1,4 @@
-"""Where the emulator puts things. All of it fits 20-bit pointers."""
+"""Where the emulator puts things. All of it lies in the lowest MiB, so a target needs pointers of 20 bits or more."""
 
 from __future__ import annotations
 

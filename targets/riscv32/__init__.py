@@ -17,4 +17,7 @@ TARGET = Target(
     opcodes=[".instructions"],
     intrinsics=[],
     pipelines=(_PIPELINE, _PIPELINE),
+    features=("32bit", "i", "m", "zmmul"),
+    optional_features=("m",),
+    abi="ilp32",
 )
