@@ -131,7 +131,7 @@ def expected_jobs(source: Source, only_triple: str = "", load: Sequence[str] = (
     if not runs:
         raise Error(f"no RUN line pipes llc into FileCheck for {only or ' or '.join(target_names())}", source)
     for run in runs:
-        opened = Input(source, run.triple, opt_level=run.opt_level, load=[*options.loaded_by(run, source.name), *load])
+        opened = Input(source, run.triple, opt_level=run.opt_level, load=load)
         label = f"{opened.target.name} (line {run.line})" if len(runs) > 1 else ""
         yield from ((label, job) for job in expected_jobs_of(opened, source, run))
 

@@ -144,7 +144,8 @@ def test_a_run_line_loads_from_the_tests_folder(capfd):
     Path("tests/t.ll").write_text(f"; RUN: llc -mtriple=aie2p -load %S/rules.py %s -o - | FileCheck %s\n{SUB}")
     assert run(capfd, "update-checks", "tests/t.ll")[0] == 0
     assert "minus r0" in Path("tests/t.ll").read_text()
-    assert run(capfd, "check", "--expected", "tests/t.ll")[0] == 0
+    assert run(capfd, "check", "--expected", "-load", "tests/rules.py", "tests/t.ll")[0] == 0
+    assert "unsupported" in run(capfd, "check", "--expected", "tests/t.ll")[1]
 
 
 @pytest.mark.parametrize(
