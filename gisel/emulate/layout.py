@@ -79,10 +79,12 @@ class Layout:
 
     def of_jump_table(self, function: Function, index: int) -> int:
         entries = [self.of_code(function) + block.number for block in function.jump_tables[index]]
-        table = b"".join(entry.to_bytes(4, "little") for entry in entries)
-        if table not in self._addresses:
-            self.image[self._place(table, CONSTANTS, len(table))] = table
-        return self._addresses[table]
+        return self.of_constant(b"".join(entry.to_bytes(4, "little") for entry in entries))
+
+    def of_constant(self, data: bytes) -> int:
+        if data not in self._addresses:
+            self.image[self._place(data, CONSTANTS, len(data))] = data
+        return self._addresses[data]
 
     def _place(self, key: object, zone: range, size: int, alignment: int = _LINE) -> int:
         start = aligned(self._tops.get(zone, zone.start), alignment if zone is CODE else max(alignment, _LINE))

@@ -25,6 +25,7 @@ from .frames import has_frame
 from .interface import globals_of, interface_of, is_tail_call, preserved_by_convention, returned_registers
 from .layout import Layout
 from .meanings import DOCUMENTED, Meaning, Unsupported, semantics_of
+from .pools import pooled_constant
 from .values import constant
 
 if TYPE_CHECKING:
@@ -236,9 +237,7 @@ class Program:
         if isinstance(operand, TableRef) and operand.table == "jump-table":
             return self.linker.layout.of_jump_table(self.function, operand.index) + operand.offset
         if isinstance(operand, TableRef):
-            return (
-                self.linker.layout.of_symbol(f"{self.function.name}.{operand.table}.{operand.index}") + operand.offset
-            )
+            return self.linker.layout.of_constant(pooled_constant(self.function, operand.index)) + operand.offset
         return None
 
     def _access(self, instr: Instr, index: int) -> Access:

@@ -100,6 +100,7 @@ class Built:
             self.function.jump_tables = [self.function.blocks[:1]]
             return TableRef("jump-table", 0)
         if hole.kind == "table":
+            self.function.sections["constants"] = "[{ id: 0, value: i32 1 }]"
             return TableRef("const", 0)
         if hole.kind in ("symbol", "any"):
             return Symbol("table", offset=64)

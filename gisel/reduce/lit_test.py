@@ -35,6 +35,8 @@ def module_text(function: Function, target: Target, find: Finder) -> str:
     symbols = (operand for each in functions for instr in each.instructions() for operand in instr.operands)
     needs_ir = any(isinstance(operand, Symbol) and not operand.is_external for operand in symbols)
     bodies = [_without_listed_registers(print_function(each, simplify=True)) for each in functions]
+    # LLVM prints no type for a result that has the one before it, as of G_SDIVREM, but cannot read that.
+    bodies = [re.sub(r"(:\w+(\([^()]*\)), %[\w.]+:\w+)(?= =)", r"\1\2", body) for body in bodies]
     needs_ir |= any(re.search(r"%ir[.-]|[ ,(]!|  bb\.\d+\.|, name: ", body) for body in bodies)
     header = print_module_header(function.module, target, [each.name for each in functions]) if needs_ir else ""
     return header + "".join(bodies)
