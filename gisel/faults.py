@@ -1,4 +1,4 @@
-"""Lays an exception on the user's Python code that it came from: a loaded file, or an installed target."""
+"""Turns an exception into an error: at the user's Python code that it came from, or else as a bug in gisel."""
 
 from __future__ import annotations
 
@@ -54,3 +54,16 @@ def laid_on(file: str, line: int) -> Iterator[None]:
         if os.environ.get(TRACEBACK_VARIABLE) or (isinstance(failure, Error) and failure.source):
             raise
         raise users_fault(failure) or error_at(file, line, cause_of(failure)) from failure
+
+
+def internal_error(failure: Exception, activity: str) -> Error:
+    """A fault of gisel's own, as an error that a user can report; or one in the user's rules, at its line."""
+    if os.environ.get(TRACEBACK_VARIABLE):
+        raise failure
+    if error := users_fault(failure):
+        error.notes.append(f"{activity}; {TRACEBACK_VARIABLE}=1 shows the whole traceback")
+        return error
+    return Error(
+        f"internal error {activity}: {type(failure).__name__}: {failure}",
+        notes=[f"this is a bug in gisel; {TRACEBACK_VARIABLE}=1 shows where"],
+    )

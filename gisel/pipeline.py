@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from time import perf_counter
 
@@ -52,21 +51,6 @@ def standard_passes(
     if stop < start:
         raise Error("the pipeline would stop before it starts")
     return [each for each in passes[start:stop] if not context.options.get(each.disabled_by)]
-
-
-def internal_error(failure: Exception, activity: str) -> Error:
-    """A fault of gisel's own, as an error that a user can report; or one in the user's rules, at its line."""
-    from .faults import TRACEBACK_VARIABLE, users_fault
-
-    if os.environ.get(TRACEBACK_VARIABLE):
-        raise failure
-    if error := users_fault(failure):
-        error.notes.append(f"{activity}; {TRACEBACK_VARIABLE}=1 shows the whole traceback")
-        return error
-    return Error(
-        f"internal error {activity}: {type(failure).__name__}: {failure}",
-        notes=[f"this is a bug in gisel; {TRACEBACK_VARIABLE}=1 shows where"],
-    )
 
 
 class Pipeline:
@@ -133,6 +117,8 @@ class Pipeline:
         except Error:
             raise
         except Exception as failure:
+            from .faults import internal_error
+
             error = internal_error(failure, f"in the pass '{step.name}' on function '{function.name}'")
             raise error if error.source else function.error(error.message, notes=error.notes) from failure
         finally:

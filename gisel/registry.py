@@ -105,7 +105,7 @@ def built_in_targets() -> list[Target]:
 
 def target_names() -> list[str]:
     """With those of installed packages, which is slow."""
-    from . import installed
+    from .extend import installed
 
     return list(dict.fromkeys([*(each.name for each in built_in_targets()), *installed.names()]))
 
@@ -120,7 +120,7 @@ def find_target(triple: str, load: Sequence[str] = ()) -> Target:
     name = triple.partition("-")[0]
     target = _built_in(name)
     if target is None:
-        from . import installed
+        from .extend import installed
 
         target = installed.find(name)
     if target is None:

@@ -46,7 +46,7 @@ def main(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return _PIPE_CLOSED
     except Exception as failure:
-        from ..pipeline import internal_error
+        from ..faults import internal_error
 
         print(internal_error(failure, f"in the command '{name}'"), file=sys.stderr)
         return 1

@@ -16,7 +16,7 @@ from ..legalize.decisions import Decisions
 from ..legalize.rules import Legality
 from ..mir.opcode import GENERIC, Slot
 from ..mir.types import Type, pointer
-from ..probe import CORE_PASSES, Probe, Steps, read_type, signature
+from ..support.probe import CORE_PASSES, Probe, Steps, read_type, signature
 from . import options
 from .flags import Arguments, help_text
 

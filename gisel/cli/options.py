@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from ..describe.context import Context
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     from types import ModuleType
 
     from ..describe.target import Target
-    from ..lit import RunLine
     from ..registry import Pass
     from .flags import Arguments
 
@@ -64,7 +62,7 @@ def _tuning_flags() -> list[Flag]:
 
 
 def _installed_flags() -> list[Flag]:
-    from .. import installed
+    from ..extend import installed
     from . import tuning
 
     targets = installed.working()
@@ -133,12 +131,6 @@ def open_input(arguments: Arguments, path: str) -> Input:
     return opened
 
 
-def loaded_by(run: RunLine, test: str) -> list[str]:
-    """What a RUN line's `-load` names, where `%S` is the test's folder."""
-    folder = os.path.dirname(test) or os.curdir
-    return ["%".join(part.replace("%S", folder) for part in path.split("%%")) for path in run.values_of("load")]
-
-
 def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
     refuse_other_features(target, arguments.items("mattr"))
     flags = [*PASS_FLAGS, *arguments.grouped.values()]
@@ -146,7 +138,7 @@ def build_pipeline(arguments: Arguments, target: Target) -> Pipeline:
     context = Context(target, arguments.number("O", 2), options)
     passes = _chosen_passes(arguments, context)
     if context.disabled_rules:
-        from ..rule_names import require_known
+        from .rule_names import require_known
 
         require_known(arguments.items("gisel-disable-rule"), target)
 

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Sequence
 from ..describe.target import Target
 from ..errors import Error, did_you_mean
 from ..generic.forms import FORMS
-from ..probe import read_type
 from ..registry import DEFAULT_TRIPLE, find_target
 from ..support.cells import rows
+from ..support.probe import read_type
 from ..support.tables import Table, as_json, as_markdown, as_text
 from .flags import LIST, NUMBER, SWITCH, TEXT, Arguments, Flag, help_text
 from .options import HELP_FLAGS, LOAD_FLAG, wants_help

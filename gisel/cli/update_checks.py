@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Sequence
 
@@ -12,10 +13,10 @@ from ..check.verdicts import DIFFERS
 from ..errors import Error, Source
 from ..inputs import Input, is_ir, read_source
 from ..lit import RunLine, run_lines
+from ..lit.updating import Bodies, Body, updated
 from ..mir.function import Function
 from ..mir.write import print_function
 from ..registry import is_target, target_names
-from ..updating import Bodies, Body, updated
 from . import llc, options
 from .check import SAMPLING_FLAGS, sampling_of
 from .flags import Arguments, help_text
@@ -47,7 +48,7 @@ def _bodies(source: Source, run: RunLine, sampling: Sampling) -> Bodies | None:
         )
         return None
     arguments = Arguments([*llc.FLAGS, *options.LLC_FLAGS], run.flags)
-    opened = Input(source, run.triple, opt_level=run.opt_level, load=options.loaded_by(run, source.name))
+    opened = Input(source, run.triple, opt_level=run.opt_level, load=_loaded_by(run, source.name))
     pipeline = options.build_pipeline(arguments, opened.target)
     printer = Printer(opened.module, opened.target, pipeline.context.options) if pipeline.emits_assembly else None
     bodies = {}
@@ -71,6 +72,12 @@ def _assembly(function: Function, printer: Printer) -> Body:
     """With its jump tables, so that `check --expected` can run it."""
     label = printer.symbols.written(function.name)
     return Body(printer.function(function).partition(f"\n{label}:")[2].split("\n")[1:-2], label)
+
+
+def _loaded_by(run: RunLine, test: str) -> list[str]:
+    """What a RUN line's `-load` names, where `%S` is the test's folder."""
+    folder = os.path.dirname(test) or os.curdir
+    return ["%".join(part.replace("%S", folder) for part in path.split("%%")) for path in run.values_of("load")]
 
 
 def _warn(error: Error) -> None:

@@ -1,4 +1,4 @@
-"""Adds the rules of a user's Python files to a target. See docs/writing-a-target.md."""
+"""Users' own code: files of rules to add to a target, and `installed` targets. See docs/writing-a-target.md."""
 
 from __future__ import annotations
 

@@ -12,17 +12,17 @@ from time import monotonic
 import attrs
 
 from ..check.trial import Sampling
+from ..faults import internal_error
+from ..isolation.forks import Died
+from ..isolation.workers import Workers
 from ..mir.function import Function
-from ..pipeline import internal_error
-from ..reduce.findings import Finding
-from ..reduce.limits import Died
+from ..reduce.findings import Finding, of_death
 from ..reduce.reducer import Reduced, Reducer
 from ..reduce.subjects import Outcome, OwnPasses, Subject
 from ..verify import verify
 from .coverage import Coverage, Key
 from .generator import Generator
 from .report import Group, Report
-from .workers import Workers
 
 SAMPLES = 32
 MAX_STEPS = 40
@@ -113,7 +113,7 @@ class Campaign:
                     if isinstance(results, Died) and len(batch.cases) > 1:
                         again += [_Batch(batch.position, (case,)) for case in batch.cases]
                         continue
-                    outcomes, fired = ([Outcome(results.finding)], set()) if isinstance(results, Died) else results
+                    outcomes, fired = ([Outcome(of_death(results))], set()) if isinstance(results, Died) else results
                     self._record(batch, outcomes, fired, announce)
                     parts[batch.position] -= len(batch.cases)
                     advance(len(batch.cases))

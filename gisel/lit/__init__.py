@@ -1,4 +1,4 @@
-"""Reads the RUN and CHECK lines of a lit test. Nothing here runs them."""
+"""Reads the RUN and CHECK lines of a lit test, and writes CHECK lines. Nothing here runs them."""
 
 from .directives import Check, checks
 from .runs import RunLine, run_lines

@@ -24,7 +24,6 @@ class RunLine:
     text: str
     problem: str = ""
     must_fail: bool = False
-    joins_errors: bool = False
     flags: tuple[str, ...] = ()
     filecheck: tuple[str, ...] | None = None
     commands: tuple[Command, ...] = ()
@@ -79,4 +78,4 @@ def _parse(text: str, line: int, source: Source) -> RunLine:
         return attrs.evolve(run, problem="it uses other files or substitutions")
     flags = tuple(words.split("\0")[1:])
     filecheck = tuple(word for word in rest[0].words if word != "%s") if rest else None
-    return RunLine(line, text, "", compiler.must_fail, compiler.errors == PIPE, flags, filecheck, commands)
+    return RunLine(line, text, "", compiler.must_fail, flags, filecheck, commands)

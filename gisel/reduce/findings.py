@@ -7,6 +7,7 @@ import re
 import attrs
 
 from ..check.verdicts import Verdict
+from ..isolation.forks import Died
 
 DIFFERS, CRASH, HANG, INVALID, REFUSED, FAILS, UNSUPPORTED = KINDS = (
     *("differs", "crash", "hang", "invalid"),
@@ -43,6 +44,12 @@ def of_complaint(message: str, after_pass: str, detail: str) -> Finding:
     operation = _OPERATION.search(message)
     subject = operation[0] if operation else without_particulars(message)
     return Finding(REFUSED if _REFUSAL in message else FAILS, after_pass, subject, detail)
+
+
+def of_death(death: Died) -> Finding:
+    if death.is_late:
+        return Finding(HANG, "", "", "the time limit passed in compiled code")
+    return Finding(CRASH, "", death.cause, str(death))
 
 
 def without_particulars(message: str) -> str:

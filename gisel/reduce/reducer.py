@@ -13,6 +13,7 @@ from ..check.checker import Finder
 from ..check.trial import Sampling
 from ..errors import Error
 from ..generic import opcodes as g
+from ..isolation.forks import Died, isolated
 from ..mir.copying import copy_function
 from ..mir.function import Function
 from ..mir.opcode import RETURNS
@@ -20,8 +21,7 @@ from ..mir.write import print_instr
 from ..verify import verify
 from . import flow
 from .edits import Editing
-from .findings import DIFFERS, Finding
-from .limits import Died, isolated
+from .findings import DIFFERS, Finding, of_death
 from .lit_test import lit_test, module_text
 from .subjects import Outcome, Subject, no_other
 
@@ -46,7 +46,7 @@ def examine_apart(subject: Subject, function: Function, sampling: Sampling, find
     try:
         return isolated(lambda: subject.examine(function, sampling, find))
     except Died as death:
-        return Outcome(death.finding)
+        return Outcome(of_death(death))
 
 
 class Reducer:

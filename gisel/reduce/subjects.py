@@ -20,6 +20,7 @@ from ..describe.rule import Rule
 from ..describe.target import Target
 from ..emulate.meanings import Unsupported
 from ..errors import Error
+from ..isolation.time_limits import TimeUp, time_limit
 from ..mir.copying import copy_function
 from ..mir.function import Function
 from ..mir.instruction import Instr
@@ -27,7 +28,6 @@ from ..pipeline import Pipeline
 from ..registry import Pass
 from ..verify import verify
 from .findings import CRASH, HANG, INVALID, UNSUPPORTED, Finding, of_complaint, of_difference, without_particulars
-from .limits import TimeUp, time_limit
 
 _CHECKER = "the checker"
 _CHECK_TIME_FACTOR = 6

@@ -6,9 +6,8 @@ import signal
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 
-from ..fuzz.workers import Workers
-from ..reduce.findings import HANG
-from ..reduce.limits import Died
+from ..isolation.forks import Died
+from ..isolation.workers import Workers
 from .jobs import Test
 from .results import CRASHED, FAULTS, PASSED, XFAILED, XPASSED, Result, crash_reason
 
@@ -43,8 +42,7 @@ def run_tests(
                     workers.start(waiting.popleft())
                 for index, results in workers.finished():
                     if isinstance(results, Died):
-                        is_late = results.finding.kind == HANG
-                        reason = f"it took more than {seconds} s" if is_late else results.finding.detail
+                        reason = f"it took more than {seconds} s" if results.is_late else str(results)
                         results = _crashed(jobs[index].results, reason)
                     done[index] = results
                     advance(len(results))

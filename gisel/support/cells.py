@@ -18,8 +18,8 @@ from ..mir.opcode import CALLS
 from ..mir.operands import Symbol
 from ..mir.types import Type, pointer
 from ..pipeline import Pipeline, named_passes
-from ..probe import CORE_PASSES, Probe, Steps, read_type
 from ..registry import find_target
+from .probe import CORE_PASSES, Probe, Steps, read_type
 
 NATIVE, EXPANDED, FALLBACK, CALL, FAILS = "native", "expanded", "fallback", "call", "fails"
 

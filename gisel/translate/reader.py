@@ -6,8 +6,8 @@ import re
 from typing import TYPE_CHECKING
 
 from ..errors import Error, Source
+from ..faults import internal_error
 from ..mir.function import Function, Module
-from ..pipeline import internal_error
 from .data import globals_of
 from .functions import translate
 from .module import IRModule

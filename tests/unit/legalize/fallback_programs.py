@@ -12,8 +12,8 @@ from gisel.legalize import engine as legalizer
 from gisel.legalize.conditions import access_in
 from gisel.legalize.rules import Legality
 from gisel.mir.types import S16, S32, pointer, scalar
-from gisel.probe import read_type
 from gisel.registry import find_target
+from gisel.support.probe import read_type
 from gisel.verify import verify
 
 PASSES = ("legalizer", "regbankselect", "instruction-select")

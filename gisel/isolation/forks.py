@@ -1,63 +1,29 @@
-"""Keeps a compiler that hangs or dies from taking its caller along."""
+"""Starts a forked process, takes its answers, and ends it."""
 
 from __future__ import annotations
 
 import multiprocessing
 import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import TypeVar
 
 from ..errors import Error
-from .findings import CRASH, HANG, Finding
 
 Result = TypeVar("Result")
 
-_GRACE_SECONDS = 2
-
-
-class TimeUp(BaseException):
-    """It is no `Exception`, so that passes do not take it for a fault of their own."""
+GRACE_SECONDS = 2
 
 
 class Died(Exception):
-    """A forked process ended without an answer."""
+    """A forked process ended without an answer. It `is_late` if its timer of processor time ended it."""
 
     def __init__(self, status: int | None) -> None:
-        if status == -signal.SIGVTALRM:
-            self.finding = Finding(HANG, "", "", "the time limit passed in compiled code")
-        else:
-            cause = f"signal {-status}" if status and status < 0 else f"status {status}"
-            self.finding = Finding(CRASH, "", cause, f"the process ended with {cause}")
-
-
-def _time_up(*details: object) -> None:
-    raise TimeUp
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """It counts processor time, so a busy machine makes no findings.
-
-    Compiled code does not stop for a Python signal handler. In a forked process, a second timer ends it all.
-    """
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGPROF, _time_up)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
-    if multiprocessing.parent_process() is not None:
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds + _GRACE_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGPROF, handler)
+        self.is_late = status == -signal.SIGVTALRM
+        self.cause = f"signal {-status}" if status and status < 0 else f"status {status}"
+        super().__init__(f"the process ended with {self.cause}")
 
 
 def fork(serve: Callable[[Connection], None]) -> tuple[BaseProcess, Connection]:
@@ -82,7 +48,7 @@ def fork(serve: Callable[[Connection], None]) -> tuple[BaseProcess, Connection]:
 def end(process: BaseProcess, connection: Connection) -> None:
     """It first gets the chance to end the compiler that it may have started."""
     process.terminate()
-    process.join(_GRACE_SECONDS)
+    process.join(GRACE_SECONDS)
     process.kill()
     process.join()
     connection.close()

@@ -7,9 +7,9 @@ import sys
 from importlib.machinery import PathFinder
 from importlib.metadata import EntryPoint, entry_points
 
-from .describe.target import Target
-from .errors import Error
-from .faults import TRACEBACK_VARIABLE, cause_of, note_users_code, users_fault
+from ..describe.target import Target
+from ..errors import Error
+from ..faults import TRACEBACK_VARIABLE, cause_of, note_users_code, users_fault
 
 GROUP = "gisel.targets"
 

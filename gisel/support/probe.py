@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from .describe.context import Tracer
-from .describe.rule import Rule
-from .describe.target import Target
-from .errors import Error, Source
-from .generic.forms import Specimen, function_around
-from .inputs import Input
-from .legalize.query import query_of
-from .mir.function import Function
-from .mir.instruction import Instr
-from .mir.opcode import GENERIC
-from .mir.types import Type, pointer
+from ..describe.context import Tracer
+from ..describe.rule import Rule
+from ..describe.target import Target
+from ..errors import Error, Source
+from ..generic.forms import Specimen, function_around
+from ..inputs import Input
+from ..legalize.query import query_of
+from ..mir.function import Function
+from ..mir.instruction import Instr
+from ..mir.opcode import GENERIC
+from ..mir.types import Type, pointer
 
 CORE_PASSES = ("legalizer", "regbankselect", "instruction-select")
 

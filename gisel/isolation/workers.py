@@ -8,7 +8,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Generic, TypeVar, cast
 
-from ..reduce.limits import Died, answer, end, fork, received
+from .forks import Died, answer, end, fork, received
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .banks.rules import BankRules
-from .combine.rules import CombinerPass
-from .describe.rule import RULE_NAMES
-from .describe.target import Target
-from .errors import Error, did_you_mean
-from .legalize.fallback.table import fallback_of
-from .legalize.rules import Legality
-from .registry import find_pass
-from .select.table import PatternTable
+from ..banks.rules import BankRules
+from ..combine.rules import CombinerPass
+from ..describe.rule import RULE_NAMES
+from ..describe.target import Target
+from ..errors import Error, did_you_mean
+from ..legalize.fallback.table import fallback_of
+from ..legalize.rules import Legality
+from ..registry import find_pass
+from ..select.table import PatternTable
 
 
 def require_known(names: Iterable[str], target: Target) -> None:

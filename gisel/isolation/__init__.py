@@ -1,0 +1,1 @@
+"""Keeps a compiler that hangs or dies from taking its caller along."""
