@@ -69,7 +69,7 @@ class Legalizer:
                 self._apply_rules()
         finally:
             self.function.listener = None
-        self.builder.restore_disjoint(self.combiner.depth)
+        self.builder.restore_disjoint()
 
     def _apply_rules(self) -> None:
         work = self.work

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 from ..generic.builder import Builder
-from ..generic.known_bits import known_bits
+from ..generic.known_bits import known_bits, search_depth
 from ..generic.opcodes import G_OR, G_PTR_ADD, G_TRUNC
 from ..generic.queries import can_replace
 from ..generic.reuse import Reuse
@@ -82,8 +82,9 @@ class Rewriter(Builder):
             self._disjoint_below.setdefault(instr, instr.type(0).lane_bits)
         instr.flags &= ~(_DISJOINT | FLAGS["nuw"] | FLAGS["nsw"])
 
-    def restore_disjoint(self, depth: int) -> None:
+    def restore_disjoint(self) -> None:
         """Once the artifacts are gone, each new bit is often known to be zero in one of the inputs."""
+        depth = search_depth(1)
         for instr, bits in self._disjoint_below.items():
             if instr.block is not None and instr.opcode is G_OR:
                 zeros = known_bits(instr.reg(1), depth)[0] | known_bits(instr.reg(2), depth)[0]

@@ -36,8 +36,8 @@ _ORDERED_EXTREMA: Final = {
     **{g.G_FMAXIMUM: (False, False), g.G_FMAXIMUMNUM: (False, True), g.G_FMAXNUM_IEEE: (False, True)},
 }
 
-_FORMATS: Final = {32: ("float", 23), 64: ("double", 52), 128: ("fp128", 112)}
-"""The name and the fraction's bits, by size. `s16` may be either of two formats, so only a target can look into it."""
+_FORMATS: Final = {32: "float", 64: "double", 128: "fp128"}
+_FRACTION_BITS: Final = {"half": 10, "bfloat": 7, "float": 23, "double": 52, "fp128": 112}
 
 
 @retypes("widen", *_ARITHMETIC, *_WITH_EXPONENT, *_TO_INTEGERS, g.G_FCMP, g.G_SITOFP, g.G_UITOFP)
@@ -146,13 +146,13 @@ def _extremum_of_signed_zeros(b: Rewriter, instr: Instr) -> None:
     if ignores_nan:
         chosen = b.select(b.fcmp("uno", rhs, rhs), lhs, chosen)
     is_nan = b.fcmp("uno", chosen, chosen) if ignores_nan else b.fcmp("uno", lhs, rhs)
-    b.select(is_nan, b.constant(lhs.type, _quiet_nan(lhs.type)), chosen, instr.reg(0))
+    b.select(is_nan, b.constant(lhs.type, _quiet_nan(b, lhs.type)), chosen, instr.reg(0))
 
 
 @expands("lower", g.G_FCANONICALIZE)
 def _quieted(b: Rewriter, instr: Instr) -> None:
     source = instr.reg(1)
-    b.select(b.fcmp("uno", source, source), b.or_(source, _quiet_nan(source.type)), source, instr.reg(0))
+    b.select(b.fcmp("uno", source, source), b.or_(source, _quiet_nan(b, source.type)), source, instr.reg(0))
 
 
 @expands("lower", g.G_FMODF)
@@ -168,7 +168,7 @@ def _fraction_and_whole(b: Rewriter, instr: Instr) -> None:
 def _fraction_and_exponent(b: Rewriter, instr: Instr) -> None:
     """A subnormal is first shifted up until its leading one stands where a normal number implies it."""
     (fraction, exponent), source = instr.results, instr.reg(2)
-    type, fraction_bits, bias = source.type, _fraction_bits(source.type), _bias(source.type)
+    type, fraction_bits, bias = source.type, _fraction_bits(b, source.type), _bias(b, source.type)
     magnitude = b.and_(source, ~least_signed(type))
     zeros = b.op(g.G_CTLZ, type, magnitude)
     shift = b.binary(g.G_SMAX, b.sub(zeros, type.lane_bits - 1 - fraction_bits), 0)
@@ -219,7 +219,7 @@ def _round_to_integer(b: Rewriter, instr: Instr) -> None:
 def _to_integer(b: Rewriter, instr: Instr) -> None:
     """Shifts the significand by the exponent. A value that the integer cannot hold gives poison, as it may."""
     result, source = instr.reg(0), instr.reg(1)
-    fraction_bits, bias = _fraction_bits(source.type), _bias(source.type)
+    fraction_bits, bias = _fraction_bits(b, source.type), _bias(b, source.type)
     type = result.type if result.type.bits > source.type.bits else source.type
     exponent = b.lshr(b.and_(source, ~least_signed(source.type)), fraction_bits)
     significand = b.resize(g.G_ZEXT, type, b.or_(b.zext_inreg(source, fraction_bits), 1 << fraction_bits))
@@ -256,7 +256,7 @@ def _from_signed(b: Rewriter, instr: Instr) -> None:
 def _from_unsigned(b: Rewriter, instr: Instr) -> None:
     """Rounds to nearest, ties to even. A carry out of the fraction raises the exponent, as it should."""
     result, source = instr.reg(0), instr.reg(1)
-    fraction_bits, bias = _fraction_bits(result.type), _bias(result.type)
+    fraction_bits, bias = _fraction_bits(b, result.type), _bias(b, result.type)
     if source.type.lane_bits > bias + 1:
         held = b.op(g.G_UITOFP, result.type, b.trunc(source.type.with_lane_bits(bias + 1), source))
         infinity = _power_of_two(b, result.type, bias + 1)
@@ -279,7 +279,7 @@ def _from_unsigned(b: Rewriter, instr: Instr) -> None:
 def _is_of_class(b: Rewriter, instr: Instr) -> None:
     """Each class is a range of encodings. The mask lists the two NaNs, then the classes from -infinity to +infinity."""
     result, source, classes = instr.reg(0), instr.reg(1), instr.imm(2)
-    normal, sign = 1 << _fraction_bits(source.type), -least_signed(source.type)
+    normal, sign = 1 << _fraction_bits(b, source.type), -least_signed(source.type)
     infinity, quiet = sign - normal, sign - normal // 2
     positive = [(0, 1), (1, normal), (normal, infinity), (infinity, infinity + 1)]
     magnitude = b.and_(source, sign - 1)
@@ -294,22 +294,28 @@ def _is_of_class(b: Rewriter, instr: Instr) -> None:
     b.copy(result, reduce(b.or_, tests) if tests else b.constant(result.type, 0))
 
 
-def _fraction_bits(type: Type) -> int:
+def _format(b: Rewriter, type: Type) -> str:
+    if type.lane_bits == 16:
+        return b.target.s16_float
     if type.lane_bits not in _FORMATS:
         raise Declined(f"the format of {type.element} is not known")
-    return _FORMATS[type.lane_bits][1]
+    return _FORMATS[type.lane_bits]
 
 
-def _bias(type: Type) -> int:
-    return (1 << (type.lane_bits - _fraction_bits(type) - 2)) - 1
+def _fraction_bits(b: Rewriter, type: Type) -> int:
+    return _FRACTION_BITS[_format(b, type)]
 
 
-def _quiet_nan(type: Type) -> int:
-    return -least_signed(type) - (1 << _fraction_bits(type) - 1)
+def _bias(b: Rewriter, type: Type) -> int:
+    return (1 << (type.lane_bits - _fraction_bits(b, type) - 2)) - 1
+
+
+def _quiet_nan(b: Rewriter, type: Type) -> int:
+    return -least_signed(type) - (1 << _fraction_bits(b, type) - 1)
 
 
 def _power_of_two(b: Rewriter, type: Type, exponent: int) -> Reg:
     """Infinity, if the format cannot hold it."""
-    biased = min(_bias(type) + exponent, 2 * _bias(type) + 1)
-    value = b.op(g.G_FCONSTANT, type.element, FloatConst(_FORMATS[type.lane_bits][0], biased << _fraction_bits(type)))
+    biased = min(_bias(b, type) + exponent, 2 * _bias(b, type) + 1)
+    value = b.op(g.G_FCONSTANT, type.element, FloatConst(_format(b, type), biased << _fraction_bits(b, type)))
     return b.splat(type, value) if type.is_vector else value

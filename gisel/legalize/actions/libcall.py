@@ -8,7 +8,7 @@ from ...calls.convention import Convention
 from ...generic import opcodes as g
 from ...mir.instruction import Instr
 from ...mir.registers import Reg
-from ...mir.types import S32, Type
+from ...mir.types import S16, S32, Type
 from ..rewriter import Declined, Rewriter
 from .table import expands
 
@@ -26,8 +26,6 @@ _NAMES: Final = {
     g.G_FSUB: "__sub{float}3",
     g.G_FMUL: "__mul{float}3",
     g.G_FDIV: "__div{float}3",
-    g.G_FPEXT: "__extend{from_float}{float}2",
-    g.G_FPTRUNC: "__trunc{from_float}{float}2",
     g.G_FPTOSI: "__fix{from_float}{int}",
     g.G_FPTOUI: "__fixuns{from_float}{int}",
     g.G_SITOFP: "__float{from_int}{float}",
@@ -59,8 +57,9 @@ _NAMES: Final = {
         )
     },
 }
-"""`int` and `float` spell the result's type, `from_int`, `from_float` and `c` the first input's. `s16` has no name, as
-it may be either of two formats."""
+"""`int` and `float` spell the result's type, `from_int`, `from_float` and `c` the first input's. An `s16` has none."""
+
+_SHORT_FLOAT_MODES: Final = {"half": "hf", "bfloat": "bf"}
 
 _COUNTS: Final = {g.G_CTLZ_ZERO_UNDEF: "clz", g.G_CTTZ_ZERO_UNDEF: "ctz", g.G_CTPOP: "popcount"}
 
@@ -91,6 +90,15 @@ def _by_name(b: Rewriter, instr: Instr) -> None:
     if instr.opcode in (g.G_FPOWI, g.G_FLDEXP) and instr.type(2) is not S32:
         raise Declined("the runtime library takes the exponent as an s32")
     b.call_runtime(_spelled(_NAMES[instr.opcode], instr.type(0), instr.type(1)), instr.reg(0), instr.sources)
+
+
+@expands("libcall", g.G_FPEXT, g.G_FPTRUNC)
+def _change_of_format(b: Rewriter, instr: Instr) -> None:
+    """This is all that the library does with an `s16`."""
+    short = _SHORT_FLOAT_MODES[b.target.s16_float]
+    source, result = short if instr.type(1) is S16 else "{from_float}", short if instr.type(0) is S16 else "{float}"
+    name = f"__{'extend' if instr.opcode is g.G_FPEXT else 'trunc'}{source}{result}2"
+    b.call_runtime(_spelled(name, instr.type(0), instr.type(1)), instr.reg(0), instr.sources)
 
 
 @expands("libcall", *_COUNTS)

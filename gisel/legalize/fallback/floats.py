@@ -1,7 +1,7 @@
 """The fallback chains of scalar floats: calls of the runtime library, and operations on their bits.
 
-An `s16` float may be either of two formats, so only the target can extend it to `s32` and round it from there. All
-else is built on those two, in ways that are right for both formats.
+An `s16` float is extended to `s32` and rounded from there. All else is built on those two conversions, in ways that are
+right for both of its formats.
 """
 
 from __future__ import annotations

@@ -4,9 +4,7 @@ An `s16` float is an IEEE half. The fallback tier computes with it through the t
 """
 
 from gisel.generic import opcodes as g
-from gisel.legalize.rewriter import Rewriter
 from gisel.legalize.rules import Legality
-from gisel.mir.instruction import Instr
 from gisel.mir.types import S16, S32, S64, scalar
 
 _FORMATS = (S32, S64)
@@ -27,11 +25,7 @@ def define(rules: Legality) -> None:
     rules(g.G_FREM).libcall_for(*_FORMATS).min_scalar(S32).scalarize()
     rules(g.G_FPOWI, g.G_FLDEXP).libcall_for((S32, S32), (S64, S32))
     rules(g.G_FCMP).clamp_scalar(S32).libcall_for((S32, S32), (S32, S64))
-    rules(g.G_FPEXT).libcall_for((S64, S32)).custom_for([(S32, S16)], convert_half)
-    rules(g.G_FPTRUNC).libcall_for((S32, S64)).custom_for([(S16, S32)], convert_half)
+    rules(g.G_FPEXT).libcall_for((S64, S32), (S32, S16))
+    rules(g.G_FPTRUNC).libcall_for((S32, S64), (S16, S32))
     rules(g.G_FPTOSI, g.G_FPTOUI).widen_to_pow2().min_scalar(S32).libcall_for(*_PAIRS)
     rules(g.G_SITOFP, g.G_UITOFP).widen_to_pow2(of="src").min_scalar(S32, of="src").libcall_for(*_PAIRS)
-
-
-def convert_half(b: Rewriter, instr: Instr) -> None:
-    b.call_runtime("__extendhfsf2" if instr.opcode is g.G_FPEXT else "__truncsfhf2", instr.reg(0), instr.sources)

@@ -173,7 +173,7 @@ def test_runtime_calls(line):
     ("line", "verb", "index", "bits", "reason"),
     [
         ("s16 = G_FADD {s16}, {s16}", "libcall", 0, 0, "no function for these types"),
-        ("s32 = G_FPTOSI {s16}", "lower", 0, 0, "format of s16 is not known"),
+        ("s32 = G_FPTOSI {s24}", "lower", 0, 0, "format of s24 is not known"),
         ("s32 = G_FMA {s32}, {s32}, {s32}", "widen", 0, 64, "no generic 'widen' action"),
         ("s64 = G_LSHR {s64}, {s8}", "narrow", 1, 5, "cannot hold every amount"),
         ("s64 = G_ZEXT {s48}", "narrow", 0, 32, "no whole number of s32"),
