@@ -20,6 +20,7 @@ COMPILED = """
     combine/combiner.py combine/engine.py
     banks/engine.py banks/choices.py banks/values.py
     optimize/common_expressions.py optimize/dead_instructions.py optimize/editor.py optimize/sub_registers.py
+    emit/physical.py emit/allocation/*.py emit/schedule/*.py
     select/classes.py select/emitting.py select/engine.py select/folding.py select/matching.py select/rows.py
 """.split()
 

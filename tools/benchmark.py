@@ -1,6 +1,7 @@
 """Times the installed gisel beside LLVM's own tools, whole process, and prints the ratios.
 
 Run it from outside the checkout, or the uncompiled source is timed. It needs `llc-22` and `lli-22` on the PATH.
+`llc-22` always compiles for riscv32, so only there is the job the same. "One core" holds both programs to one.
 """
 
 import argparse
@@ -11,6 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 GISEL = [sys.executable, "-m", "gisel"]
@@ -79,14 +82,31 @@ def ratios(ours: list[str], theirs: list[str], repeats: int) -> tuple[float, flo
     return statistics.median(a[0] / b[0] for a, b in runs), statistics.median(a[1] / b[1] for a, b in runs)
 
 
+@contextmanager
+def one_core() -> Iterator[None]:
+    """For this process and those that it starts."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(allowed)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
 def compile_speed(folder: Path, triple: str, repeats: int) -> None:
     def command(program: list[str], target: str, functions: int, size: int) -> list[str]:
         return [*program, CORE_PASSES, *workload(folder, target, functions, size), "-o", os.devnull]
 
-    for label, functions, size in (("500 functions of 200", 500, 200), ("10 functions of 20", 10, 20)):
+    def race(functions: int, size: int) -> None:
         ours, theirs = command(GISEL, triple, functions, size), command(["llc-22"], "riscv32", functions, size)
         seconds, memory = ratios(ours, theirs, repeats)
-        print(f"{label} instructions: {seconds:.2f}x llc-22's time, {memory:.2f}x its memory")
+        label = f"{triple}, {functions} functions of {size} instructions, {len(os.sched_getaffinity(0))} core(s)"
+        print(f"{label}: {seconds:.2f}x llc-22's time, {memory:.2f}x its memory")
+
+    race(500, 200)
+    with one_core():
+        race(500, 200)
+    race(10, 20)
     growth, _ = ratios(command(GISEL, triple, 1, 100_000), command(GISEL, triple, 1, 10_000), 1)
     print(f"a block of 100,000 instructions: {growth:.1f}x the time of one of 10,000")
 
@@ -110,7 +130,7 @@ def emulator_speed(folder: Path, repeats: int, size: int = 2000, samples: int = 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--triple", choices=REGISTERS, default="aie2p")
+    parser.add_argument("--triple", choices=REGISTERS, default="riscv32")
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -94,10 +94,10 @@ class Compilation:
         return [*pieces, printer.footer()]
 
     def _functions_are_independent(self) -> bool:
-        """Traces come out as they arise, another author's pass may keep state, and an input's labels may clash."""
+        """Traces come out as they arise, another author's code may keep state, and an input's labels may clash."""
         pipeline = self._pipeline
         is_traced = pipeline.print_before or pipeline.print_after or pipeline.debug
-        are_own = all(each.is_built_in for each in pipeline.passes)
+        are_own = self._opened.target.package.startswith("gisel.") and all(each.is_built_in for each in pipeline.passes)
         return are_own and not is_traced and "<mcsymbol" not in self._opened.module.source.text
 
     def _draft(self, number: int) -> Draft:

@@ -67,7 +67,8 @@ def main(words: Sequence[str]) -> int:
         compilation = Compilation(opened, pipeline, Printer(opened.module, opened.target, pipeline.context.options))
     else:
         compilation = Compilation(opened, pipeline, MirPrinter(opened, arguments.switch("simplify-mir")))
-    pieces = compilation.pieces(1 if arguments.switch("time-passes") else processes)
+    # Times are those of one process, and loaded code may keep state or print.
+    pieces = compilation.pieces(1 if arguments.switch("time-passes") or arguments.items("load") else processes)
     if arguments.text("filetype") != "null":
         write_text(arguments.text("o", "-"), pieces)
     if arguments.switch("time-passes"):

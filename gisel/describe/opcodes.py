@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
 
-from ..mir.opcode import INTRINSIC, Constraint, ImmRange, Opcode
+from ..mir.opcode import INTRINSIC, Constraint, ImmRange, Opcode, Slot
 from .signature import slots_of
 
 TYPE_CHECKING = False
@@ -16,9 +17,15 @@ if TYPE_CHECKING:
 
 def opcode(name: str, signature: str, traits: int = 0, *constraints: Constraint) -> Opcode:
     """An opcode whose signature names no target's registers, so that it can be built at once."""
-    declared = Opcode(name, *slots_of(signature, lambda _: None), traits)
+    declared = Opcode(name, *_plain_slots(signature), traits)
     declared.constraints = list(constraints)
     return declared
+
+
+@cache
+def _plain_slots(signature: str) -> tuple[list[Slot], list[Slot]]:
+    """A few signatures serve most generic opcodes, which every run declares."""
+    return slots_of(signature, lambda _: None)
 
 
 def signed(bits: int, step: int = 1) -> ImmRange:
