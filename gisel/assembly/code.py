@@ -110,5 +110,5 @@ def _spills(bundle: Sequence[Instr]) -> str:
         f"{access.type.size_in_bytes}-byte Folded {'Reload' if access.loads else 'Spill'}"
         for instr in bundle
         for access in instr.memory[:1]
-        if isinstance(access.base, StackObject) and access.base.details.get("type") == "spill-slot"
+        if isinstance(access.base, StackObject) and access.base.is_spill_slot
     )

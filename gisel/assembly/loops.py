@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..mir.block import Block
 from ..mir.function import Function
-from ..verify.dominance import Dominance
+from ..verify.loops import Loops
 
 _DEEPEST_LISTED = 16
 """Deeper loops do not list those around them, which would take quadratic space."""
@@ -17,34 +17,17 @@ class LoopComments:
 
     def __init__(self, function: Function, prefix: str) -> None:
         self._prefix = prefix
-        self._loop_of: dict[Block, Block] = {}
-        self._parents: dict[Block, Block] = {}
-        self._children: dict[Block, list[Block]] = {}
+        self._loops = loops = Loops(function.post_order())
+        self._children: dict[Block, list[Block]] = {header: [] for header in loops.headers}
         self._depths: dict[Block, int] = {}
-        if any(each.number <= block.number for block in function.blocks for each in block.successors):
-            self._find(function.post_order())
-
-    def _find(self, post_order: list[Block]) -> None:
-        """Inner loops come first. Each is then stepped over in one move, from any of its blocks to its header."""
-        dominance, reached = Dominance(post_order), set(post_order)
-        outermost: dict[Block, Block] = {}
-        for header in post_order:
-            waiting = [each for each in header.predecessors if each in reached and dominance.dominates(header, each)]
-            if waiting:
-                self._loop_of[header], self._children[header] = header, []
-            while waiting:
-                block = _root(waiting.pop(), outermost)
-                if block is not header and block in reached:
-                    outermost[block] = header
-                    if self._loop_of.setdefault(block, header) is block:
-                        self._parents[block] = header
-                        self._children[header].append(block)
-                    waiting += block.predecessors
-        for header in reversed(self._children):
-            self._depths[header] = self._depths[self._parents[header]] + 1 if header in self._parents else 1
+        for header in reversed(loops.headers):
+            parent = loops.enclosing.get(header)
+            self._depths[header] = 1 if parent is None else self._depths[parent] + 1
+            if parent is not None:
+                self._children[parent].append(header)
 
     def of(self, block: Block) -> list[str]:
-        header = self._loop_of.get(block)
+        header = self._loops.innermost.get(block)
         if header is None:
             return []
         depth = self._depths[header]
@@ -56,7 +39,7 @@ class LoopComments:
         return [*self._around(header), f"=>{'  ' * (depth - 1)}{own}", *self._within(header)]
 
     def _around(self, header: Block) -> Iterator[str]:
-        if parent := self._parents.get(header):
+        if parent := self._loops.enclosing.get(header):
             yield from self._around(parent)
             yield f"{'  ' * self._depths[parent]}Parent Loop {self._prefix}{parent.number} Depth={self._depths[parent]}"
 
@@ -65,12 +48,3 @@ class LoopComments:
             if (depth := self._depths[child]) <= _DEEPEST_LISTED:
                 yield f"{'  ' * depth}Child Loop {self._prefix}{child.number} Depth {depth}"
                 yield from self._within(child)
-
-
-def _root(block: Block, outermost: dict[Block, Block]) -> Block:
-    path = []
-    while block in outermost:
-        path.append(block)
-        block = outermost[block]
-    outermost.update(dict.fromkeys(path, block))
-    return block

@@ -14,6 +14,8 @@ EXTENSIONS = (g.G_ANYEXT, g.G_SEXT, g.G_ZEXT)
 SHIFTS = (g.G_SHL, g.G_LSHR, g.G_ASHR)
 LOGIC = (g.G_AND, g.G_OR, g.G_XOR)
 
+_MOST_READERS = 256
+
 
 def made_by(reg: Reg, *opcodes: Opcode) -> Instr | None:
     """Its definition, if that has one of these opcodes."""
@@ -41,6 +43,11 @@ def sole_reader(reg: Reg) -> Instr | None:
 def readers(reg: Reg) -> list[Instr]:
     """The latest first, as LLVM lists them."""
     return [user for user in reversed(reg.users) if not user.opcode.traits & META]
+
+
+def few_readers(reg: Reg) -> list[Instr]:
+    """The same, but none where there are so many that a search from each of them would take quadratic time."""
+    return readers(reg) if len(reg.users) <= _MOST_READERS else []
 
 
 def is_undefined(reg: Reg) -> bool:

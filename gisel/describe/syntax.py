@@ -53,6 +53,7 @@ class Syntax:
         self.formats = sorted(formats, key=lambda each: each.size)
         self.fillers = fillers
         self.idle = idle
+        self.no_operations = frozenset([idle, *fillers.values()])
         self.register_names = register_names
         self.alignment = alignment
         self._fitting: dict[frozenset[str], list[Format]] = {}

@@ -5,6 +5,7 @@ A set of registers is an integer with a bit for each unit, which is a register w
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache
 
 from ..mir.block import Block
@@ -15,9 +16,14 @@ from ..mir.registers import NO_REG, UNDEF, PhysReg, RegMask, RegRef, register_in
 
 @cache
 def units_of(reg: PhysReg) -> int:
-    if reg is NO_REG:
-        return 0
-    return sum({1 << part.number for part in (reg, *reg.parts.values()) if not part.parts})
+    return 0 if reg is NO_REG else sum({1 << unit.number for unit in reg.units()})
+
+
+def units_of_all(registers: Iterable[PhysReg]) -> int:
+    units = 0
+    for reg in registers:
+        units |= units_of(reg)
+    return units
 
 
 @cache
@@ -48,10 +54,7 @@ def written_units(instr: Instr) -> int:
 
 def live_in(block: Block) -> int:
     """Reserved registers are not listed, and count as live everywhere."""
-    units = 0
-    for reg in block.live_ins:
-        units |= units_of(reg)
-    return units
+    return units_of_all(block.live_ins)
 
 
 def live_out(block: Block) -> int:

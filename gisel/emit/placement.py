@@ -33,11 +33,11 @@ def _falls_through(block: Block) -> bool:
 
 def _take_jump(block: Block, branches: Branches) -> Block | None:
     """Where the block goes if it takes no other branch. A jump there is erased."""
-    jump, blocks = block.last, block.function.blocks
+    jump = block.last
     if jump is not None and jump.opcode is branches.jump and isinstance(target := jump.operands[0], Block):
         jump.erase()
         return target
-    following = blocks[block.number + 1] if block.number + 1 < len(blocks) else None
+    following = block.following()
     return following if _falls_through(block) and following in block.successors else None
 
 
@@ -138,8 +138,7 @@ def _drop(unreached: list[Block], function: Function) -> bool:
 
 
 def _leave(block: Block, target: Block, branches: Branches) -> None:
-    blocks = block.function.blocks
-    following = blocks[block.number + 1] if block.number + 1 < len(blocks) else None
+    following = block.following()
     branch = _conditional(block, branches)
     if target is following:
         return

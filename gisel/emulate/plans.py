@@ -61,7 +61,7 @@ class Plan:
         for port in self.writes:
             # Flags gather what all their writers report, so only an explicit write must be alone in its cycle.
             uses = self.avoids if port.position is None and port.reg.is_reserved else self.holds
-            uses += [(unit, port.cycle) for unit in (port.reg, *port.reg.parts.values()) if not unit.parts]
+            uses += [(unit, port.cycle) for unit in port.reg.units()]
         opcode, stages = operation.instr.opcode, dict[int, Stage]()
         # What stores without loading needs nothing from memory, and can wait for its cycle with the bytes ready.
         has_effect_in_memory = timing.memory and not (opcode.has(STORES) and not opcode.has(LOADS))

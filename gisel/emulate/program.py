@@ -13,6 +13,7 @@ from ..describe.target import Target
 from ..generic.opcodes import G_PHI, PHI
 from ..mir.block import Block
 from ..mir.bundles import SCHEDULED, loop_end_of
+from ..mir.data import CONSTRUCTORS, prioritized
 from ..mir.function import Function, Module
 from ..mir.instruction import Instr
 from ..mir.memory import StackObject
@@ -30,8 +31,6 @@ from .values import constant
 
 if TYPE_CHECKING:
     from .timetable import Timetable
-
-_CONSTRUCTOR_ROW = 12
 
 
 @attrs.define(eq=False)
@@ -93,13 +92,9 @@ class Linker:
         return self._programs[name]
 
     def constructors(self) -> list[Program]:
-        """Those that initialize the module's variables, in order. A row of the table has a priority and an address."""
-        table = self.globals.get("llvm.global_ctors")
-        if table is None or table.initial is None:
-            return []
-        image = table.initial
-        rows = [(image[at - 4 : at][::-1], at, name) for at, name, _ in table.addresses if at % _CONSTRUCTOR_ROW == 4]
-        return [program for *_, name in sorted(rows) if (program := self.callee(name))]
+        """Those that initialize the module's variables, in order."""
+        rows = prioritized(self.globals[CONSTRUCTORS]) if CONSTRUCTORS in self.globals else []
+        return [program for _, name, _ in rows if (program := self.callee(name))]
 
     def results_of(self, function: Function) -> list[PhysReg]:
         """The registers that it returns. A tail call does not name them, so the IR or else the callee must."""

@@ -71,7 +71,7 @@ class Timetable:
                 raise Unsupported(f"{instr.opcode.name} is scheduled, but has a virtual register or a stack object")
             if timing.inferred:
                 run.caveats[f"the timing of {instr.opcode.name} is inferred"] = None
-            if instr.opcode.name != syntax.idle and instr.opcode.name not in syntax.fillers.values():
+            if instr.opcode.name not in syntax.no_operations:
                 plans.append(Plan(operation, timing, self.timings))
         size, fault = _encoding([operation.instr for operation in operations], syntax)
         return Bundle(

@@ -259,10 +259,6 @@ def with_immediate(name: str, wanted: str, holds: Callable[..., bool], immediate
     return on_instruction(f"{name}({', '.join((immediate, *operands))})", wanted.format(immediate, *operands), found)
 
 
-def immediate_between(immediate: str, low: int, high: int) -> Constraint:
-    return with_immediate("immediate_between", f"{{0}} must be {low} to {high}", lambda n: low <= n <= high, immediate)
-
-
 def fewer_bits_than_lane(immediate: str, operand: str) -> Constraint:
     wanted = "{0} must be at least 1 and below the lane width of {1}"
     return with_immediate("fewer_bits_than_lane", wanted, lambda n, type: 0 < n < type.lane_bits, immediate, operand)

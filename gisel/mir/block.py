@@ -72,6 +72,11 @@ class Block(Operand):
             instr = instr.previous
         return found
 
+    def following(self) -> Block | None:
+        """The next in the layout, which it may fall into."""
+        blocks = self.function.blocks
+        return blocks[self.number + 1] if self.number + 1 < len(blocks) else None
+
     def add_successor(self, successor: Block) -> None:
         self.successors.append(successor)
         successor.predecessors.append(self)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from .operands import Operand
 from .types import Type
 
+SPILL_SLOT: Final = "spill-slot"
+
 
 class StackObject(Operand):
-    """`%stack.0.name` or `%fixed-stack.0`. `details` holds the fields of its table row that no pass reads."""
+    """`%stack.0.name` or `%fixed-stack.0`. `details` holds the other fields of its table row, as text."""
 
     __slots__ = ("alignment", "details", "index", "is_fixed", "name", "offset", "size")
 
@@ -19,6 +23,10 @@ class StackObject(Operand):
         self.offset = offset
         self.name = ""
         self.details: dict[str, str] = {}
+
+    @property
+    def is_spill_slot(self) -> bool:
+        return self.details.get("type") == SPILL_SLOT
 
 
 class MemoryAccess:

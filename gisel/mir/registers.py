@@ -85,6 +85,10 @@ class PhysReg(Reg):
         self.is_reserved = False
         self.parts: dict[SubRegIndex, PhysReg] = {}
 
+    def units(self) -> list[PhysReg]:
+        """The registers without parts that make it up. Two registers overlap if they share one."""
+        return [part for part in self.parts.values() if not part.parts] if self.parts else [self]
+
     def __repr__(self) -> str:
         return f"${self.name}"
 
@@ -125,6 +129,10 @@ def register_in(operand: Operand) -> Reg | None:
     if isinstance(operand, Reg):
         return operand
     return operand.reg if isinstance(operand, RegRef) else None
+
+
+def index_in(operand: Operand) -> SubRegIndex | None:
+    return operand.sub if isinstance(operand, RegRef) else None
 
 
 class RegMask(Operand):

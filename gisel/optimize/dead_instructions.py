@@ -75,7 +75,7 @@ class Sweeper:
                 continue
             if isinstance(reg, PhysReg):
                 is_wanted = not (isinstance(operand, RegRef) and operand.flags & DEAD)
-                if any(self.is_read_below.get(unit, is_wanted) for unit in self._units(reg)):
+                if any(self.is_read_below.get(unit, is_wanted) for unit in reg.units()):
                     self.needed_for_status.add(instr)
                     return False
             elif any(user is not instr and not user.opcode.traits & META for user in reg.users):
@@ -88,15 +88,12 @@ class Sweeper:
         # An implicit write overwrites nothing for sure: a status flag may be sticky.
         for result in instr.results:
             if isinstance(result, PhysReg):
-                for unit in self._units(result):
+                for unit in result.units():
                     self.is_read_below[unit] = False
         if instr.opcode.traits & _MAY_READ_ANYTHING:
             self.is_read_below = {unit: True for unit, is_read in self.is_read_below.items() if is_read}
         for index, operand in enumerate(instr.operands):
             reg = register_in(operand)
             if isinstance(reg, PhysReg) and not instr.writes(index):
-                for unit in self._units(reg):
+                for unit in reg.units():
                     self.is_read_below[unit] = True
-
-    def _units(self, reg: PhysReg) -> list[PhysReg]:
-        return [part for part in reg.parts.values() if not part.parts] if reg.parts else [reg]

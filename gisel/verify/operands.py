@@ -26,7 +26,19 @@ from ..mir.opcode import (
     Slot,
 )
 from ..mir.operands import FloatConst, Imm, IntConst, IntrinsicRef, Operand, Predicate, ShuffleMask, Symbol, TableRef
-from ..mir.registers import DEF, IMPLICIT, NO_REG, PhysReg, Reg, RegClass, RegMask, RegRef, SubRegIndex, register_in
+from ..mir.registers import (
+    DEF,
+    IMPLICIT,
+    NO_REG,
+    PhysReg,
+    Reg,
+    RegClass,
+    RegMask,
+    RegRef,
+    SubRegIndex,
+    index_in,
+    register_in,
+)
 from ..mir.types import NO_TYPE, Type
 from .problem import Problem
 
@@ -187,7 +199,7 @@ def _passes_for(given: Type, declared: Type) -> bool:
 def _copy_problem(instr: Instr) -> Problem | None:
     to, source = instr.reg(0), instr.reg(1)
     if to.type is not NO_TYPE and source.type is not NO_TYPE:
-        if to.type is source.type or _part_of(instr.operands[1]) is not None:
+        if to.type is source.type or index_in(instr.operands[1]) is not None:
             return None
         detail = f"{to} is {to.type} and {source} is {source.type}"
         return Problem("Copy Instruction is illegal with mismatching types", detail, instr)
@@ -200,13 +212,9 @@ def _copy_problem(instr: Instr) -> Problem | None:
     return Problem("Copy Instruction is illegal with mismatching sizes", detail, instr)
 
 
-def _part_of(operand: Operand) -> SubRegIndex | None:
-    return operand.sub if isinstance(operand, RegRef) else None
-
-
 def _bits_of(operand: Operand) -> int:
     """0 when unknown."""
-    part, reg = _part_of(operand), register_in(operand)
+    part, reg = index_in(operand), register_in(operand)
     if part is not None or reg is None:
         return 0
     if isinstance(reg, PhysReg):
@@ -236,7 +244,7 @@ def _class_problem(instr: Instr) -> Problem | None:
         if not reg.is_virtual and not wanted.contains(reg):
             detail = f"{slot.name} must be in {wanted}, but is {reg}"
             return Problem("Illegal physical register for instruction", detail, instr, index)
-        if reg.is_virtual and not _lies_in(reg.regclass, _part_of(instr.operands[index]), wanted):
+        if reg.is_virtual and not _lies_in(reg.regclass, index_in(instr.operands[index]), wanted):
             detail = f"{slot.name} must be in {wanted}, but {reg} is in {reg.regclass or 'no class'}"
             return Problem("Illegal virtual register for instruction", detail, instr, index)
         if slot.tied_to >= 0 and not reg.is_virtual and reg is not instr.reg(slot.tied_to):

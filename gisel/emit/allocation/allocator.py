@@ -12,16 +12,16 @@ from typing import TYPE_CHECKING, Final
 from ...describe.tuples import tuples_of
 from ...generic.opcodes import COPY
 from ...mir.function import Function
-from ...mir.registers import PhysReg, Reg, SubRegIndex
+from ...mir.registers import PhysReg, Reg, SubRegIndex, index_in
 from ..frames.layout import reserved_registers
-from ..physical import units_of
+from ..physical import units_of, units_of_all
 from .constants import recipe_of, sink_constants
 from .editing import leave_ssa
 from .intervals import Interval, Strand
 from .live_ins import set_live_ins
 from .liveness import instructions_by_register, pool_for
 from .occupancy import Occupancy
-from .pools import index_in, part_of, pools_of
+from .pools import part_of, pools_of
 from .rewriting import rewrite
 from .splitting import Splitter
 from .timeline import STEP, Timeline
@@ -65,7 +65,7 @@ class _Allocator:
         self.occupancy = Occupancy(function, self.pools, self.timeline)
         self.intervals: dict[int, Interval] = {}
         self.splitter = Splitter(self.intervals, self.pools, tuples_of(self.target), self.timeline, self.occupancy)
-        self.reserved = sum([units_of(reg) for reg in reserved_registers(function, context.target)])
+        self.reserved = units_of_all(reserved_registers(function, context.target))
         self.queue: list[tuple[int, int, int, int, int, int]] = []
         self.choices: dict[int, _Choices] = {}
         self.used_units = 0

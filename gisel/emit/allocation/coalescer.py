@@ -12,12 +12,12 @@ from ...mir.builder import Inserter
 from ...mir.function import Function
 from ...mir.instruction import Instr
 from ...mir.opcode import META
-from ...mir.registers import PhysReg, Reg, RegClass, SubRegIndex
+from ...mir.registers import PhysReg, Reg, RegClass, SubRegIndex, index_in
 from .constants import recipe_of, remake, sink_constants
 from .detours import cut_detours
 from .editing import erase_definition, forget, leave_ssa, positions_of, rename
 from .liveness import instructions_by_register, lanes_in, pool_for, writers_of
-from .pools import Pool, index_in, pools_of
+from .pools import Pool, pools_of
 from .timeline import Timeline
 from .tracks import NOBODY
 from .values import Values

@@ -7,9 +7,8 @@ from ...mir.builder import Inserter
 from ...mir.function import Function
 from ...mir.instruction import Instr
 from ...mir.operands import Operand
-from ...mir.registers import DEAD, DEF, KILLED, NO_REG, UNDEF, Reg, RegClass, RegRef, SubRegIndex, register_in
+from ...mir.registers import DEAD, DEF, KILLED, NO_REG, UNDEF, Reg, RegClass, RegRef, SubRegIndex, index_in, register_in
 from ...mir.types import NO_TYPE
-from .pools import index_in
 
 
 def leave_ssa(function: Function) -> None:

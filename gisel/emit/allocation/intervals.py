@@ -9,11 +9,11 @@ from ...generic.opcodes import COPY
 from ...mir.block import Block
 from ...mir.instruction import Instr
 from ...mir.opcode import RETURNS, TERMINATOR
-from ...mir.registers import PhysReg, Reg
+from ...mir.registers import PhysReg, Reg, index_in
 from ..physical import units_of
 from .editing import positions_of
 from .liveness import Mention, Span, lane_groups, lanes_in, live_spans
-from .pools import Pool, Pools, index_in
+from .pools import Pool, Pools
 from .timeline import STEP, Timeline
 
 _LEAST_LENGTH: Final = 16

@@ -12,7 +12,7 @@ from ...generic.opcodes import COPY
 from ...mir.instruction import Instr
 from ...mir.opcode import Opcode
 from ...mir.operands import Operand
-from ...mir.registers import PhysReg, RegClass, RegRef, SubRegIndex, register_in
+from ...mir.registers import PhysReg, RegClass, SubRegIndex, index_in, register_in
 from ..physical import clobbered_by
 
 if TYPE_CHECKING:
@@ -140,7 +140,3 @@ def pools_of(target: Target) -> Pools:
 
 def part_of(reg: PhysReg, index: SubRegIndex | None) -> PhysReg:
     return reg if index is None else reg.parts[index]
-
-
-def index_in(operand: Operand) -> SubRegIndex | None:
-    return operand.sub if isinstance(operand, RegRef) else None

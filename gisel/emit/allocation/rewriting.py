@@ -11,11 +11,11 @@ from ...mir.function import Function
 from ...mir.instruction import Instr
 from ...mir.memory import StackObject
 from ...mir.opcode import META
-from ...mir.registers import PhysReg, Reg, register_in
+from ...mir.registers import PhysReg, Reg, index_in, register_in
 from ..frames.spills import spills_of
 from .editing import forget, rename
 from .intervals import Interval, Shelter
-from .pools import Pool, index_in, part_of
+from .pools import Pool, part_of
 
 if TYPE_CHECKING:
     from ...describe.target import Target

@@ -13,13 +13,13 @@ from ...mir.builder import Inserter
 from ...mir.instruction import Instr
 from ...mir.opcode import TERMINATOR
 from ...mir.operands import Operand
-from ...mir.registers import PhysReg, Reg, SubRegIndex
+from ...mir.registers import PhysReg, Reg, SubRegIndex, index_in
 from .constants import remake
 from .editing import insert_copy, new_register, positions_of, reading, rename, writing
 from .intervals import Interval, Shelter, allowed_by_operands
 from .liveness import Mention
 from .occupancy import Occupancy
-from .pools import Pool, Pools, index_in, part_of
+from .pools import Pool, Pools, part_of
 from .stretches import divided, stretches
 from .timeline import Timeline
 

@@ -15,7 +15,7 @@ from ...mir.function import Function
 from ...mir.instruction import Instr
 from ...mir.opcode import META, TERMINATOR
 from ...mir.operands import Operand
-from ...mir.registers import PhysReg, Reg, SubRegIndex
+from ...mir.registers import PhysReg, Reg, SubRegIndex, index_in
 from .editing import (
     erase_definition,
     insert_copy,
@@ -28,7 +28,7 @@ from .editing import (
     undefined_registers,
     writing,
 )
-from .pools import index_in, part_of, pools_of
+from .pools import part_of, pools_of
 
 if TYPE_CHECKING:
     from ...describe.context import Context

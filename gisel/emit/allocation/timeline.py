@@ -10,7 +10,6 @@ from typing import Final
 from ...mir.block import Block
 from ...mir.function import Function
 from ...mir.instruction import Instr
-from ...verify.dominance import Dominance
 from ...verify.loops import Loops
 
 STEP: Final = 1 << 40
@@ -28,7 +27,7 @@ class Timeline:
         nest = Loops(order)
         self.function = function
         self.reachable = set(order)
-        self.dominance = Dominance(order)
+        self.dominance = nest.dominance
         self.loops = [nest.around(block)[::-1] for block in function.blocks]
         self.frequencies = [_TRIPS ** min(len(headers), _DEEPEST) for headers in self.loops]
         self.bodies: dict[Block, list[Block]] = {}

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from ...mir.block import Block
 from ...mir.instruction import Instr
-from ...mir.registers import Reg
+from ...mir.registers import Reg, index_in
 from .liveness import Mention, lane_groups, lanes_in, live_spans
-from .pools import Pool, index_in
+from .pools import Pool
 from .timeline import Timeline
 from .tracks import NOBODY, Track
 

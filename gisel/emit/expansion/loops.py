@@ -7,8 +7,7 @@ from ...mir.instruction import Instr
 from ...mir.opcode import CALLS, ENDS_LOOP
 from ...mir.operands import Imm
 from ..frames.editor import Editor, physical
-from ..frames.table import units_of_all
-from ..physical import read_units, units_of, written_units
+from ..physical import read_units, units_of, units_of_all, written_units
 from .table import CountedLoop, HardwareLoop
 
 

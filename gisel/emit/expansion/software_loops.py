@@ -7,7 +7,7 @@ from ...mir.builder import Inserter
 from ...mir.function import Function
 from ...mir.opcode import ENDS_LOOP
 from ...mir.operands import Imm
-from ...mir.types import NO_TYPE
+from ..allocation.editing import new_register
 from .loops import starts_and_call
 from .table import expansions_of
 
@@ -21,8 +21,7 @@ def run(function: Function, context: Context) -> None:
         starts, call = starts_and_call(table.hardware_loop, end)
         if call is None:
             continue
-        count = function.new_reg(NO_TYPE)
-        count.regclass = branch.inputs[0].regclass
+        count = new_register(function, branch.inputs[0].regclass)
         for start in starts:
             inserter.before(start)
             inserter.insert(add, [count], start.operands[:2])

@@ -15,9 +15,9 @@ from ...mir.memory import MemoryAccess, aligned
 from ...mir.opcode import RETURNS, Opcode
 from ...mir.operands import Imm, Operand
 from ...mir.registers import PhysReg, RegClass, register_in
-from ..physical import live_before, live_out, units_of, written_units
+from ..physical import live_before, live_out, units_of, units_of_all, written_units
 from .spills import spills_of
-from .table import class_at, encodes, frames_of, units_of_all
+from .table import class_at, encodes, frames_of
 
 if TYPE_CHECKING:
     from ...describe.context import Context
@@ -28,8 +28,7 @@ FRAME_CODE = FLAGS["frame-setup"] | FLAGS["frame-destroy"]
 
 def physical(instr: Instr, index: int) -> PhysReg:
     reg = instr.reg(index)
-    if not isinstance(reg, PhysReg):
-        raise instr.parent.function.error(f"{reg} is a virtual register: run 'greedy' before this pass", instr)
+    assert isinstance(reg, PhysReg), "registers are allocated before frames are laid out"
     return reg
 
 

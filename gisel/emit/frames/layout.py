@@ -14,7 +14,6 @@ from ...mir.memory import StackObject, aligned
 from ...mir.opcode import CALLS
 from ...mir.registers import PhysReg
 from ..physical import units_of, written_units
-from .spills import SPILL_SLOT
 from .table import Frames, frames_of
 
 if TYPE_CHECKING:
@@ -60,4 +59,4 @@ def lay_out(function: Function, frames: Frames, argument_bytes: int, rounded: Co
 
 
 def _is_slot(each: StackObject) -> bool:
-    return each.details.get("type") == SPILL_SLOT and each.size > 0
+    return each.is_spill_slot and each.size > 0

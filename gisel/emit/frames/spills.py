@@ -10,7 +10,7 @@ from ...describe.rule import Rule
 from ...mir.builder import Inserter
 from ...mir.function import Function
 from ...mir.instruction import Instr
-from ...mir.memory import MemoryAccess, StackObject
+from ...mir.memory import SPILL_SLOT, MemoryAccess, StackObject
 from ...mir.opcode import ImmRange, Opcode
 from ...mir.registers import PhysReg, Reg, RegClass
 from ...mir.types import scalar
@@ -19,8 +19,6 @@ from .table import class_at
 
 if TYPE_CHECKING:
     from ...describe.target import Target
-
-SPILL_SLOT = "spill-slot"
 
 
 class Forms(NamedTuple):

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...calls.convention import Convention
 from ...mir.opcode import Opcode
-from ...mir.registers import PhysReg, RegClass
-from ..physical import units_of
+from ...mir.registers import RegClass
+from ..physical import units_of_all
 
 if TYPE_CHECKING:
     from ...describe.target import Target
@@ -51,18 +51,11 @@ class Frames:
         self.alignment = convention.stack.alignment
         self.before_call = target.opcodes[convention.before_call]
         self.after_call = target.opcodes[convention.after_call]
-        self.preserved = units_of_all(list(file.masks[convention.preserved].preserved))
+        self.preserved = units_of_all(file.masks[convention.preserved].preserved)
 
 
 def frames_of(target: Target) -> Frames:
     return target.table("frames", Frames)
-
-
-def units_of_all(registers: Sequence[PhysReg]) -> int:
-    units = 0
-    for reg in registers:
-        units |= units_of(reg)
-    return units
 
 
 def class_at(opcode: Opcode, index: int) -> RegClass:

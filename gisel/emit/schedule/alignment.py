@@ -18,14 +18,14 @@ from ...mir.function import Function
 from ...mir.instruction import Instr
 from ...mir.opcode import CALLS
 from ..blocks import named_blocks
-from ..physical import units_of, written_units
+from ..physical import units_of_all, written_units
 
 
 class _Bundle:
     """`formats` are those that it may still take, the shortest first."""
 
     def __init__(self, instrs: list[Instr], syntax: Syntax) -> None:
-        spellings, idle = syntax.spellings, {syntax.idle, *syntax.fillers.values()}
+        spellings, idle = syntax.spellings, syntax.no_operations
         self.block = instrs[0].parent
         self.by_slot = {spellings[each.opcode.own_name].slot: each for each in instrs if each.opcode.name not in idle}
         self.formats = syntax.formats_for(frozenset(self.by_slot))
@@ -69,7 +69,7 @@ def run(function: Function, context: Context) -> None:
 def _keep_setup_away(bundles: list[_Bundle], target: Target) -> None:
     """From what follows these bundles, which always run in a row. The scheduler has left enough of them."""
     timings = timings_of(target)
-    registers = sum(map(units_of, timings.loop_registers))
+    registers = units_of_all(timings.loop_registers)
     missing = timings.loop_setup_bytes
     for position in reversed(range(len(bundles))):
         missing -= bundles[position].formats[0].size

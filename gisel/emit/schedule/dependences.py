@@ -76,7 +76,7 @@ class _Register:
 
 @cache
 def _units(reg: PhysReg) -> list[PhysReg]:
-    return [] if reg is NO_REG else [part for part in (reg, *reg.parts.values()) if not part.parts]
+    return [] if reg is NO_REG else reg.units()
 
 
 def accesses(node: Node, writes: bool) -> list[tuple[PhysReg, int]]:
@@ -164,4 +164,4 @@ def order_memory(nodes: list[Node], timings: Timings) -> None:
 
 def _spill_slot(instr: Instr) -> StackObject | None:
     base = instr.memory[0].base if len(instr.memory) == 1 else None
-    return base if isinstance(base, StackObject) and base.details.get("type") == "spill-slot" else None
+    return base if isinstance(base, StackObject) and base.is_spill_slot else None

@@ -59,4 +59,4 @@ def _regions(block: Block, syntax: Syntax) -> list[list[Instr]]:
 def _bundles_before_loop_end(block: Block) -> int:
     """Those of the hardware loop that the block falls into, if it leads nowhere else."""
     loop = block.successors[0] if len(block.successors) == 1 else block
-    return len(bundles_of(loop)) - 1 if loop.number == block.number + 1 and loop_end_of(loop) else 0
+    return len(bundles_of(loop)) - 1 if loop is block.following() and loop_end_of(loop) else 0

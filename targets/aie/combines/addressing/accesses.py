@@ -5,7 +5,6 @@ from __future__ import annotations
 from gisel.generic import opcodes as g
 from gisel.generic.queries import constant_behind
 from gisel.mir.builder import Inserter
-from gisel.mir.opcode import META
 from gisel.mir.operands import to_signed
 
 from ... import generic as aie
@@ -40,10 +39,6 @@ MODES_ARE_CHOSEN = "addressingModesChosen"
 def is_on(context: Context, flag: str) -> bool:
     """For the switches that are on unless the command line says otherwise."""
     return bool(context.options.get(flag, True))
-
-
-def readers(reg: Reg) -> list[Instr]:
-    return [user for user in reg.users if not user.opcode.traits & META]
 
 
 def is_foldable(instr: Instr) -> bool:

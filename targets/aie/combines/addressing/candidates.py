@@ -5,11 +5,12 @@ from __future__ import annotations
 from bisect import bisect
 from functools import cached_property
 
+from gisel.combine.matching import readers
 from gisel.generic import opcodes as g
 from gisel.generic.queries import is_dead
 from gisel.verify.loops import Loops
 
-from .accesses import base_of, distance_of, fits_immediate, is_foldable, is_on, mode_of, readers, root_of
+from .accesses import base_of, distance_of, fits_immediate, is_foldable, is_on, mode_of, root_of
 from .choice import SAVES_COPY, SAVES_REGISTER, SAVES_STEP, Fold
 from .motion import to_lift, to_sink
 
@@ -72,7 +73,7 @@ class Candidates:
         """Whether a later step starts from the address, which must then be computed after all."""
         address = step.reg(0)
         if address not in self._movers:
-            movers = [user for user in readers(address) if _takes_offset(user)]
+            movers = [user for user in reversed(readers(address)) if _takes_offset(user)]
             orders = [user.order for user in movers if user.block is step.block]
             self._movers[address] = len(orders) < len(movers), max(orders, default=step.order)
         is_moved_elsewhere, last = self._movers[address]

@@ -6,6 +6,7 @@ from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
+from gisel.combine.matching import readers
 from gisel.describe.rule import Rule
 from gisel.generic import opcodes as g
 from gisel.generic.builder import Builder
@@ -17,7 +18,7 @@ from gisel.mir.types import scalar
 from gisel.optimize.editor import Editor
 from gisel.verify.dominance import Dominance
 
-from .accesses import distance_of, is_on, readers
+from .accesses import distance_of, is_on
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -109,7 +110,7 @@ class _Chainer:
         groups: dict[Reg, list[Instr]] = {}
         for instr in block.instructions():
             is_step = instr.opcode is g.G_PTR_ADD and instr.type(0).is_pointer
-            if is_step and (not urgent or urgent.isdisjoint(readers(instr.reg(0))[:1])):
+            if is_step and (not urgent or urgent.isdisjoint(readers(instr.reg(0))[-1:])):
                 groups.setdefault(instr.reg(1), []).append(instr)
         return {base: groups[base] for base in sorted(groups, key=lambda base: base.number)}
 

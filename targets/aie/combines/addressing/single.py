@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from gisel.combine.matching import few_readers
 from gisel.combine.rules import Combines
 from gisel.generic import opcodes as g
 from gisel.generic.queries import constant_behind, is_dead, is_used, producer_of
@@ -17,9 +18,8 @@ from .accesses import (
     is_foldable,
     is_on,
     mode_of,
-    readers,
 )
-from .motion import REACH, access_may_wait, move_all, to_sink
+from .motion import access_may_wait, move_all, to_sink
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,17 +39,12 @@ def _is_undecided(access: Instr, c: Combiner, flag: str) -> bool:
     return MODES_ARE_CHOSEN not in c.function.properties and is_on(c.context, flag) and is_foldable(access)
 
 
-def _few_readers(reg: Reg) -> list[Instr]:
-    """None of a value that has so many that each access could not afford to look at them."""
-    return readers(reg) if len(reg.users) <= REACH else []
-
-
 @RULES.on(*PLAIN, example="LOAD(p.p0); PTR_ADD.p0(p, s20(4))")
 def lone_post_increment(access: Instr, c: Combiner) -> Rewrite:
     """The old pointer must be dead afterwards, or it would need a copy."""
     if not _is_undecided(access, c, "aie-postinc-combine"):
         return None
-    users = _few_readers(access.reg(1))
+    users = few_readers(access.reg(1))[::-1]
     is_greedy = c.context.options.get("aie-greedy-address-combines")
     for step in users:
         if step.block is access.block and mode_of(step) and not is_dead(step):
@@ -78,7 +73,7 @@ def _meeting_point(access: Instr, step: Instr) -> Instr | None:
             return None
         if definition is None or definition.opcode is g.G_CONSTANT:
             continue
-        others = [user for user in _few_readers(source) if user.block is step.block and user is not step]
+        others = [user for user in few_readers(source) if user.block is step.block and user is not step]
         last_use = max(others, key=lambda user: user.order, default=last)
         for needed in (definition, last_use):
             if needed.block is step.block and last.order < needed.order < step.order:
@@ -114,7 +109,7 @@ def offset_already_added(access: Instr, c: Combiner) -> Rewrite:
     base, offset = access.reg(1), access.reg(2)
     if constant_behind(offset) is not None:
         return None
-    for step in _few_readers(min(base, offset, key=lambda reg: len(reg.users))):
+    for step in reversed(few_readers(min(base, offset, key=lambda reg: len(reg.users)))):
         is_same_sum = step.opcode is g.G_PTR_ADD and step.sources == [base, offset]
         if is_same_sum and step.block is access.block and step.comes_before(access) and is_used(step.reg(0)):
             break
@@ -125,7 +120,7 @@ def offset_already_added(access: Instr, c: Combiner) -> Rewrite:
 
 def _increment_before(step: Instr, pointer: Reg, c: Combiner) -> Instr | None:
     """An access that has already moved that pointer by a constant."""
-    for user in _few_readers(pointer):
+    for user in reversed(few_readers(pointer)):
         moves_it = user.opcode in WITH_INCREMENT and user.named("base") is pointer
         if moves_it and constant_behind(user.named("offset")) is not None and c.dominates(user, step):
             return user
@@ -157,7 +152,7 @@ def store_halves_apart(store: Instr, c: Combiner) -> Rewrite:
     join = value.definition
     if join is None or join.opcode is not g.G_CONCAT_VECTORS or len(join.sources) != 2:
         return None
-    if value.type.bits < _WIDEST_VECTOR or len(store.memory) != 1 or _few_readers(value) != [store]:
+    if value.type.bits < _WIDEST_VECTOR or len(store.memory) != 1 or few_readers(value) != [store]:
         return None
 
     def rewrite() -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from gisel.combine.matching import EXTENSIONS, sole_reader, unsigned_in
+from gisel.combine.matching import EXTENSIONS, few_readers, sole_reader, unsigned_in
 from gisel.combine.rules import Combines
 from gisel.generic import opcodes as g
 from gisel.generic.queries import constant_behind
@@ -14,7 +14,7 @@ from gisel.mir.types import S32, S64
 from ...generic import G_AIE_PAD_VECTOR_UNDEF, G_AIE_SEXT_EXTRACT_VECTOR_ELT, G_AIE_ZEXT_EXTRACT_VECTOR_ELT
 from ...legality.vector_lanes import part_with_lane
 from ...legality.vector_unit import FULL_BITS, sized
-from .pieces import EXTRACTS, few_readers, fills_register
+from .pieces import EXTRACTS, fills_register
 
 if TYPE_CHECKING:
     from gisel.combine.combiner import Combiner

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from gisel.combine.matching import is_undefined, made_by, readers, sole_reader, unsigned_in
+from gisel.combine.matching import few_readers, is_undefined, made_by, readers, sole_reader, unsigned_in
 from gisel.combine.rules import Combines
 from gisel.generic import opcodes as g
 from gisel.generic.queries import is_used
@@ -17,7 +17,7 @@ from ...generic import (
     G_AIE_SEXT_EXTRACT_VECTOR_ELT,
 )
 from .operations import LANEWISE_BF16
-from .pieces import EXTRACTS, few_readers
+from .pieces import EXTRACTS
 
 if TYPE_CHECKING:
     from gisel.combine.combiner import Combiner

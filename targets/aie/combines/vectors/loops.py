@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from gisel.combine.matching import incoming, made_by, made_for_one_use, sole_reader
+from gisel.combine.matching import few_readers, incoming, made_by, made_for_one_use, sole_reader
 from gisel.combine.rules import Combines
 from gisel.generic import opcodes as g
 from gisel.mir.block import Block
 from gisel.mir.operands import Operand
 
 from ...legality.vector_unit import FULL_BITS
-from .pieces import few_readers
 
 if TYPE_CHECKING:
     from gisel.combine.combiner import Combiner

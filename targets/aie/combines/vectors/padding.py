@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from gisel.combine.matching import is_undefined, made_by, made_for_one_use
+from gisel.combine.matching import few_readers, is_undefined, made_by, made_for_one_use
 from gisel.combine.rules import Combines
 from gisel.generic.opcodes import G_BUILD_VECTOR, G_CONCAT_VECTORS, G_UNMERGE_VALUES
 from gisel.generic.queries import constant_of, is_used, producer_of
@@ -12,7 +12,7 @@ from gisel.generic.queries import constant_of, is_used, producer_of
 from ...generic import G_AIE_PAD_VECTOR_UNDEF as PAD
 from ...generic import G_AIE_UNPAD_VECTOR as UNPAD
 from ...generic import G_AIE_VSHIFT_RIGHT
-from .pieces import HALF_BITS, can_pad, few_readers
+from .pieces import HALF_BITS, can_pad
 
 if TYPE_CHECKING:
     from gisel.combine.combiner import Combiner

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from gisel.combine.matching import readers
 from gisel.generic.opcodes import G_FCONSTANT
 from gisel.generic.queries import constant_behind, producer_of
 from gisel.mir.operands import FloatConst
@@ -20,14 +19,12 @@ from ...legality.vector_unit import FULL_BITS, sized
 
 if TYPE_CHECKING:
     from gisel.combine.combiner import Combiner
-    from gisel.mir.instruction import Instr
     from gisel.mir.registers import Reg
     from gisel.mir.types import Type
 
 EXTRACTS = (G_AIE_ZEXT_EXTRACT_VECTOR_ELT, G_AIE_SEXT_EXTRACT_VECTOR_ELT)
 SCALAR_SIZES = (32, 64)
 QUARTER_BITS, HALF_BITS, ACCUMULATOR_BITS = 128, 256, 2048
-_MOST_READERS = 256
 
 
 def is_regular(type: Type) -> bool:
@@ -43,11 +40,6 @@ def can_pad(narrow: Type, wide: Type) -> bool:
     """The same pairs can be unpadded."""
     fits = QUARTER_BITS <= narrow.bits < wide.bits <= FULL_BITS
     return fits and is_regular(narrow) and is_regular(wide) and narrow.element is wide.element
-
-
-def few_readers(reg: Reg) -> list[Instr]:
-    """None where there are so many that a search from each of them would take quadratic time."""
-    return readers(reg) if len(reg.users) <= _MOST_READERS else []
 
 
 def broadcast(c: Combiner, result: Reg, unit: Reg) -> Reg:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from gisel.combine.matching import SHIFTS, is_undefined, number_in
+from gisel.combine.matching import SHIFTS, few_readers, is_undefined, number_in
 from gisel.combine.rules import Combines
 from gisel.generic import opcodes as g
 from gisel.mir.types import S32, scalar
 
 from ...legality.vector_unit import FULL_BITS, sized
-from .pieces import HALF_BITS, broadcast, few_readers, fills_register
+from .pieces import HALF_BITS, broadcast, fills_register
 
 if TYPE_CHECKING:
     from gisel.combine.combiner import Combiner

@@ -1,14 +1,10 @@
-"""The choice of folds against trying every set, and the loops that steer it."""
+"""The choice of folds against trying every set."""
 
 from itertools import product
 from random import Random
 
 import pytest
 from gisel.targets.aie.combines.addressing.choice import SAVES_COPY, SAVES_REGISTER, SAVES_STEP, Fold, best_folds
-
-from gisel.errors import Source
-from gisel.mir.function import Function, Module
-from gisel.verify.loops import Loops
 
 
 def gain_of(folds):
@@ -37,21 +33,3 @@ def test_the_first_of_the_best_sets_is_chosen(seed):
     options = [[random_fold(random, access) for _ in range(random.randint(1, 3))] for access in range(5)]
     sets = [[fold for fold in picks if fold] for picks in product(*([*folds, None] for folds in options))]
     assert best_folds(options) == max((each for each in sets if gain_of(each) is not None), key=gain_of)
-
-
-def test_a_path_leaves_only_the_innermost_loop_of_its_start():
-    function = Function(Module(Source("loops", "")), "loops")
-    entry, outer, inner, latch, end = (function.new_block() for _ in range(5))
-    for source, target in [
-        (entry, outer),
-        (outer, inner),
-        (inner, inner),
-        (inner, latch),
-        (latch, outer),
-        (latch, end),
-    ]:
-        source.add_successor(target)
-    loops = Loops(function.post_order())
-    leaving = {(a, b) for a in function.blocks for b in function.blocks if loops.leaves(a, b)}
-    outside = {(start, target) for start in (outer, inner, latch) for target in (entry, end)}
-    assert leaving == outside | {(inner, outer), (inner, latch)}
