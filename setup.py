@@ -13,7 +13,7 @@ COMPILED = """
     mir/*.py mir/read/*.py mir/write/*.py
     generic/builder.py generic/dead_code.py generic/folding.py generic/known_bits.py generic/opcodes.py
     generic/queries.py generic/reuse.py
-    verify/engine.py verify/flow.py verify/dominance.py verify/stages.py verify/problem.py
+    verify/engine.py verify/flow.py verify/stages.py verify/problem.py
     legalize/engine.py legalize/decisions.py legalize/query.py legalize/rewriter.py
     legalize/worklists.py legalize/artifacts/casts.py legalize/artifacts/combiner.py legalize/artifacts/parts.py
     legalize/artifacts/values.py legalize/actions/table.py legalize/actions/widen.py

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..mir.block import Block
 from ..mir.function import Function
-from ..verify.loops import Loops
+from ..mir.loops import Loops
 
 _DEEPEST_LISTED = 16
 """Deeper loops do not list those around them, which would take quadratic space."""

@@ -15,12 +15,12 @@ from ..generic.reuse import Reuse
 from ..legalize.decisions import Decisions
 from ..legalize.query import Query
 from ..mir.data import Global
+from ..mir.dominance import Dominance
 from ..mir.function import Function
 from ..mir.instruction import Instr
 from ..mir.opcode import META, Opcode
 from ..mir.registers import NO_REG, Reg
 from ..mir.types import Type
-from ..verify.dominance import Dominance
 
 if TYPE_CHECKING:
     from ..describe.context import Context

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Final
 from ..generic.opcodes import BUNDLE, COPY, G_PHI, IMPLICIT_DEF, KILL, PHI, SUBREG_TO_REG
 from ..generic.queries import is_used
 from ..mir.block import Block
+from ..mir.dominance import Dominance
 from ..mir.function import Function
 from ..mir.instruction import Instr
 from ..mir.opcode import CALLS, COMMUTES, LOADS, META, SIDE_EFFECTS, STORES, TERMINATOR
 from ..mir.operands import FloatConst, Imm, IntrinsicRef, Operand, Symbol, TableRef
 from ..mir.registers import DEAD, NO_REG, PhysReg, Reg, RegMask, RegRef, register_in
-from ..verify.dominance import Dominance
 from .editor import Editor
 from .rules import READ_THROUGH_COPY, REUSE_EARLIER
 

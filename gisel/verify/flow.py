@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from ..generic.opcodes import G_PHI, PHI
 from ..mir.block import Block
+from ..mir.dominance import Dominance
 from ..mir.function import Function
 from ..mir.instruction import Instr
 from ..mir.opcode import BRANCH, META
 from ..mir.registers import UNDEF, Reg, RegRef, register_in
-from .dominance import Dominance
 from .problem import Problem
 
 

@@ -10,7 +10,7 @@ from typing import Final
 from ...mir.block import Block
 from ...mir.function import Function
 from ...mir.instruction import Instr
-from ...verify.loops import Loops
+from ...mir.loops import Loops
 
 STEP: Final = 1 << 40
 """The distance between two instructions that were there at the start."""

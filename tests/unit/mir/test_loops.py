@@ -6,7 +6,7 @@ import pytest
 
 from gisel.errors import Source
 from gisel.mir.function import Function, Module
-from gisel.verify.loops import Loops
+from gisel.mir.loops import Loops
 
 
 def reached(starts, avoiding, neighbours):

@@ -8,7 +8,7 @@ from functools import cached_property
 from gisel.combine.matching import readers
 from gisel.generic import opcodes as g
 from gisel.generic.queries import is_dead
-from gisel.verify.loops import Loops
+from gisel.mir.loops import Loops
 
 from .accesses import base_of, distance_of, fits_immediate, is_foldable, is_on, mode_of, root_of
 from .choice import SAVES_COPY, SAVES_REGISTER, SAVES_STEP, Fold

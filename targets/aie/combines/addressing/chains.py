@@ -10,13 +10,13 @@ from gisel.combine.matching import readers
 from gisel.describe.rule import Rule
 from gisel.generic import opcodes as g
 from gisel.generic.builder import Builder
+from gisel.mir.dominance import Dominance
 from gisel.mir.instruction import FLAGS
 from gisel.mir.memory import StackObject
 from gisel.mir.opcode import BARRIER, BRANCH, CALLS, LOADS, META, STORES
 from gisel.mir.registers import register_in
 from gisel.mir.types import scalar
 from gisel.optimize.editor import Editor
-from gisel.verify.dominance import Dominance
 
 from .accesses import distance_of, is_on
 

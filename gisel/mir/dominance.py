@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..mir.block import Block
+from .block import Block
 
 
 class Dominance:
