@@ -1,16 +1,15 @@
 """`gisel run` and `Program.call`."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
+from checkout import EXAMPLES
 from mir_text import function
 
 import gisel
 from gisel.cli import main
 
-EXAMPLES = Path(__file__).parents[3] / "examples"
 CORE = ("legalizer", "regbankselect", "instruction-select")
 FACTORIAL = function(
     """

@@ -4,11 +4,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from checkout import ROOT
 
 import gisel
 from gisel.cli import main
 
-ROOT = Path(__file__).parents[3]
 EMPTY = "---\nname: f\nbody: |\n  bb.0:\n"
 TARGET = """
 from gisel.describe.passes import Pass

@@ -3,9 +3,9 @@ import shlex
 from pathlib import Path
 
 import pytest
+from checkout import run
 
 import gisel
-from gisel.cli import main
 
 PRELUDE = (
     "from gisel.generic.opcodes import *; from gisel.mir.types import *; from gisel.select import patterns as p; "
@@ -29,10 +29,6 @@ def saved(text, name="rules.py"):
     """The text starts on line 2."""
     Path(name).write_text(PRELUDE + text)
     return name
-
-
-def run(capfd, *words):
-    return main(words), *capfd.readouterr()
 
 
 @pytest.mark.parametrize("triple", ["aie2p", "aie2ps"])

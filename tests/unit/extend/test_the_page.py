@@ -9,10 +9,11 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from checkout import ROOT
 
 import gisel
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = ROOT / "docs"
 PAGE = (DOCS / "writing-a-target.md").read_text()
 SESSIONS = re.findall(r"```console\n(.*?)```", PAGE, re.S)
 OFFLINE = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--target", "site"]

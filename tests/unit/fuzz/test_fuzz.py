@@ -9,6 +9,7 @@ from pathlib import Path
 
 import attrs
 import pytest
+from checkout import ROOT
 
 from gisel.cli import main
 from gisel.errors import Source
@@ -27,8 +28,6 @@ from gisel.registry import find_target
 from gisel.select.patterns import op, pattern, variables
 from gisel.select.table import PatternTable
 from gisel.verify import verify
-
-ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture

@@ -2,15 +2,14 @@
 
 import re
 import runpy
-from pathlib import Path
 
 import numpy as np
 import pytest
+from checkout import EXAMPLES
 from gisel.targets.aie2p import kernel as aie
 from gisel.targets.aie2p.kernel import ptr
 
 pytestmark = pytest.mark.filterwarnings("ignore")
-EXAMPLES = Path(__file__).parents[3] / "examples"
 CYCLES = r" \d+ cycles of the model"
 POP = r".*vldb\.pop\.640\tqx.*\n"
 

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+from checkout import ROOT
 
 from gisel.cli import llc, main
 from gisel.errors import Error
@@ -257,7 +258,7 @@ def test_the_report_and_its_command(write, folder, capfd):
     assert "legalizer aie2p 2 1 1 0 total" in " ".join(report.split()) and "1  it runs opt" in report
     command = report.partition("repeat: gisel")[2].partition("\n")[0]
     tools = os.path.dirname(filecheck.find_filecheck(""))
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3]), "PATH": tools}
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PATH": tools}
     again = subprocess.run(f"{sys.executable} -m gisel{command}", shell=True, capture_output=True, env=environment)
     assert again.returncode == 1 and b"a.mir:14:" in again.stderr
     main(["test", "-v", str(folder)])
@@ -266,7 +267,7 @@ def test_the_report_and_its_command(write, folder, capfd):
 
 def test_a_report_in_ascii(write, folder):
     write(GOOD, "CHECK: café")
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3]), "PYTHONIOENCODING": "ascii"}
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "ascii"}
     done = subprocess.run([sys.executable, "-m", "gisel", "test", folder], capture_output=True, env=environment)
     assert b"CHECK: caf\\xe9" in done.stdout and not done.stderr
 
@@ -320,7 +321,7 @@ def test_without_filecheck(monkeypatch):
 def test_an_interrupt_ends_it_cleanly(write, folder):
     write(*[GOOD] * 2000)
     (scratch := folder.parent / "scratch").mkdir()
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3]), "TMPDIR": str(scratch)}
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "TMPDIR": str(scratch)}
     words = [sys.executable, "-m", "gisel", "test", str(folder)]
     process = subprocess.Popen(
         words,

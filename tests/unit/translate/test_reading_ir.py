@@ -2,14 +2,13 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from checkout import ROOT
 from llvmlite import binding
 
 import gisel
 
-ROOT = Path(__file__).parents[3]
 SUM = "; Adds.\ndefine i32 @f(i32 %a, i32 %b) {\nentry:\n  %sum = add i32 %a, %b\n  ret i32 %sum\n}\n"
 
 

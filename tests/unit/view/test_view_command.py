@@ -5,12 +5,13 @@ import re
 from pathlib import Path
 
 import pytest
+from checkout import EXAMPLES
 from mir_text import function
 
 from gisel.cli import main
 from gisel.view import recorder
 
-SCALE = (Path(__file__).parents[3] / "examples" / "scale.mir").read_text()
+SCALE = (EXAMPLES / "scale.mir").read_text()
 RETURN = "$r0 = COPY %result\nPseudoRET implicit $lr, implicit $r0"
 IR = """\
 define i64 @wide(i64 %a, i64 %b) {

@@ -1,11 +1,11 @@
 """The page of `gisel view`, used with a mouse and a keyboard in Chromium."""
 
 import inspect
-from pathlib import Path
 
 import browser as chromium
 import pytest
 from browser import DOWN, END, ENTER, ESCAPE, HOME, LEFT, RIGHT, TAB, UP
+from checkout import EXAMPLES, ROOT
 from mir_text import function
 
 from gisel.cli import main
@@ -16,8 +16,7 @@ from gisel.select.table import PatternTable
 pytestmark = pytest.mark.skipif(
     not (chromium.CHROMIUM and chromium.DRIVER), reason="chromium and chromedriver are not both on PATH"
 )
-ROOT = Path(__file__).parents[3]
-SCALE = (ROOT / "examples" / "scale.mir").read_text()
+SCALE = (EXAMPLES / "scale.mir").read_text()
 CHOSEN = "[aria-selected=true]"
 XORS = """
     %a:_(s32) = COPY $r1

@@ -2,16 +2,15 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
-from test_command_line import run
+from checkout import ROOT, run
 
 from gisel.mir.types import S32
 from gisel.registry import find_target
 from gisel.support import cells
 
-PAGE = Path(__file__).parents[2] / "docs" / "support.md"
+PAGE = ROOT / "docs" / "support.md"
 PAGE_FLAGS = ("-mtriple=aie2p,aie2ps", "--markdown")
 KINDS = {"N": cells.NATIVE, "E": cells.EXPANDED, "F": cells.FALLBACK, "R": cells.CALL}
 

@@ -5,12 +5,11 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
+from checkout import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux shares a file among processes")
-ROOT = Path(__file__).parents[2]
 
 LOOP = """
 define void @loop{n}(ptr %p, i32 %n) {section} {{

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from test_command_line import SPLAT, run
+from checkout import SPLAT, run
 
 from gisel.legalize.artifacts.rules import COMBINES
 

@@ -2,15 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-
-from gisel.cli import main
-
-SPLAT = str(Path(__file__).parents[2] / "examples" / "splat.mir")
-
-
-def run(capfd, *words):
-    status = main([str(word) for word in words])
-    return status, *capfd.readouterr()
+from checkout import SPLAT, run
 
 
 @pytest.mark.parametrize("triple", [["-mtriple=aie2ps"], ["--mtriple", "aie2ps-none-elf"], ["-march", "aie2ps"]])

@@ -1,16 +1,15 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from checkout import EXAMPLES, ROOT
 
 from gisel.cli import llc, main, options, reduce, tuning
 from gisel.cli.flags import NUMBER, SWITCH, Arguments, FlagGroup
 from gisel.registry import find_target
 
-ROOT = Path(__file__).parents[2]
-SELECT = ["-stop-after=instruction-select", str(ROOT / "examples" / "splat.mir")]
+SELECT = ["-stop-after=instruction-select", str(EXAMPLES / "splat.mir")]
 
 
 def run(capfd, *words):
