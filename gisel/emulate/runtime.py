@@ -191,6 +191,7 @@ def _libm(suffix: str, width: int) -> Iterator[Routine]:
         yield Routine(name + suffix, width, (width,) * (1 + (name == "hypot")), floats.computing(operation))
     yield Routine(f"fma{suffix}", width, (width,) * 3, floats.fused_multiply_add)
     yield Routine(f"ldexp{suffix}", width, (width, 32), floats.scale)
+    yield Routine(f"modf{suffix}", width, (width, ADDRESS), _store_whole_part)
     yield Routine(f"fabs{suffix}", width, (width,), floats.magnitude)
     yield Routine(f"copysign{suffix}", width, (width, width), floats.copy_sign)
     for prefix, size in (("l", 32), ("ll", 64)):
@@ -201,3 +202,9 @@ def _libm(suffix: str, width: int) -> Iterator[Routine]:
                 (width,),
                 partial(floats.to_integer, bits=size, signed=True, rounding=rounding),
             )
+
+
+def _store_whole_part(x: Step, a: Value, address: Value) -> Value:
+    fraction, whole = floats.fraction_and_whole(x, a)
+    x.store(address, whole)
+    return fraction

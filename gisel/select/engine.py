@@ -9,7 +9,7 @@ from ..generic.queries import HINTS, is_dead, is_used
 from ..mir.builder import Inserter
 from ..mir.function import Function
 from ..mir.instruction import Instr
-from ..mir.opcode import GENERIC, Opcode
+from ..mir.opcode import CALLS, GENERIC, RETURNS, Opcode
 from ..mir.registers import NO_REG, Reg
 from ..mir.types import NO_TYPE
 from ..mir.write import print_instr
@@ -85,6 +85,8 @@ class Selector:
                 result.replace_uses_with(source)
         elif opcode.traits & GENERIC:
             self._apply_first_match(instr)
+        elif opcode.traits & (CALLS | RETURNS) == CALLS:
+            self.function.frame_info["hasCalls"] = "true"
 
     def _apply_first_match(self, instr: Instr) -> None:
         operation = instr.operation

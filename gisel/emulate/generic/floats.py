@@ -31,7 +31,7 @@ def meanings(target: Target) -> Iterator[Meaning]:
     yield documented("G_FCOPYSIGN", copy_sign)
     yield documented("G_FPOWI", power)
     yield documented("G_FSINCOS", lambda x, a: (UNARY["FSIN"](x, a), UNARY["FCOS"](x, a)))
-    yield documented("G_FMODF", lambda x, a: [as_float(x, part, a.lane_bits, a) for part in np.modf(floats_in(x, a))])
+    yield documented("G_FMODF", fraction_and_whole)
     yield documented("G_FFREXP", _fraction_and_exponent)
     yield documented("G_FPEXT G_FPTRUNC", lambda x, a: convert(x, a, x.lane_bits()))
     yield documented("G_INTRINSIC_FPTRUNC_ROUND", _truncate_rounding)
@@ -130,6 +130,10 @@ def scale(x: Step, a: Value, exponent: Value) -> Value:
 
 def power(x: Step, a: Value, exponent: Value) -> Value:
     return as_float(x, floats_in(x, a) ** exponent.numbers(True).astype(np.float64), a.lane_bits, a, exponent)
+
+
+def fraction_and_whole(x: Step, a: Value) -> list[Value]:
+    return [as_float(x, part, a.lane_bits, a) for part in np.modf(floats_in(x, a))]
 
 
 def _fraction_and_exponent(x: Step, a: Value) -> tuple[Value, Value]:

@@ -60,7 +60,7 @@ def _next_vararg(b: Rewriter, instr: Instr) -> None:
         address = b.binary(g.G_PTRMASK, raised, b.constant(scalar(pointer.bits), -alignment))
     size = natural_alignment(result.type)
     b.store(b.ptr_add(address, size), va_list, list_access(pointer, stores=True))
-    b.load(result, address, MemoryAccess(result.type, size, True, False))
+    b.load(result, address, MemoryAccess(result.type, min(size, max(alignment, pointer.size_in_bytes)), True, False))
 
 
 def copy_varargs(b: Rewriter, instr: Instr) -> None:

@@ -7,7 +7,7 @@ from gisel.legalize.rewriter import Declined, Rewriter
 from gisel.legalize.rules import Legality
 from gisel.mir.instruction import Instr
 from gisel.mir.memory import MemoryAccess
-from gisel.mir.types import S8, S16, S32
+from gisel.mir.types import S8, S16, S32, S64
 
 from . import P0
 
@@ -22,7 +22,7 @@ def define(rules: Legality) -> None:
     rules(g.G_SEXTLOAD, g.G_ZEXTLOAD).legal_if(access_in(*_EXTENDING)).widen_to_pow2().clamp_scalar(S32).lower()
     rules(g.G_MEMCPY, g.G_MEMMOVE, g.G_MEMSET).libcall()
     rules(g.G_MEMCPY_INLINE, g.G_DYN_STACKALLOC, g.G_STACKSAVE, g.G_STACKRESTORE, g.G_VASTART).lower()
-    rules(g.G_VAARG).lower_for(S32, P0)
+    rules(g.G_VAARG).lower_for(S32, S64, P0)
     rules(g.G_INTRINSIC_W_SIDE_EFFECTS).custom_if(calls("llvm.va_copy"), copy_varargs)
 
     rules(g.G_FRAME_INDEX, g.G_GLOBAL_VALUE, g.G_CONSTANT_POOL, g.G_JUMP_TABLE, g.G_BRINDIRECT).legal_for(P0)
