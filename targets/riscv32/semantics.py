@@ -1,4 +1,4 @@
-"""What the instructions do, by the RISC-V unprivileged ISA manual. Pseudo-instructions mean what LLVM expands them to."""
+"""What the instructions do, by the RISC-V ISA manual. Pseudo-instructions mean what LLVM expands them to."""
 
 from collections.abc import Iterator
 
