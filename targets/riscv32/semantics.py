@@ -16,16 +16,13 @@ from gisel.mir.operands import Symbol, TableRef
 
 from .instructions import CONDITIONS
 
-_MANUAL = "the RISC-V ISA manual"
-_LLVM = "LLVM's expansion"
-
 
 def build(target: Target) -> Semantics:
     return Semantics(target, [".semantics"], "x2", "x1", starts={"x0": (0,)}, kept_bits={"x0": 0})
 
 
 def meanings(target: Target) -> Iterator[Meaning]:
-    for names, behaviour in {
+    instructions: dict[str, Behaviour] = {
         "ADD": add,
         "ADDI": _add_immediate,
         "LUI": _load_upper,
@@ -57,9 +54,8 @@ def meanings(target: Target) -> Iterator[Meaning]:
         **{name: _branching(predicate) for predicate, name in CONDITIONS.items()},
         "FENCE FENCE_TSO": lambda x, *sets: x.effect("fence", yields_memory=True),
         "EBREAK UNIMP": abort,
-    }.items():
-        yield documented(names, behaviour, _MANUAL)
-    for names, behaviour in {
+    }
+    pseudos: dict[str, Behaviour] = {
         "PseudoBR": lambda x, to: x.jump(to),
         "PseudoBRIND": lambda x, base, offset: x.jump(add(x, base, offset)),
         "PseudoCALL PseudoCALLIndirect": lambda x, callee: x.call(callee),
@@ -67,12 +63,9 @@ def meanings(target: Target) -> Iterator[Meaning]:
         "ADJCALLSTACKDOWN": call_marker(opens=True),
         "ADJCALLSTACKUP": call_marker(opens=False),
         "Select_GPR_Using_CC_GPR": _select,
-    }.items():
-        yield documented(names, behaviour, _LLVM)
-
-
-def _is_address(x: Step, position: int) -> bool:
-    return isinstance(x.instr.operands[position], Symbol | TableRef)
+    }
+    for rows, source in ((instructions, "the RISC-V ISA manual"), (pseudos, "LLVM's expansion")):
+        yield from (documented(names, behaviour, source) for names, behaviour in rows.items())
 
 
 def _low_part(address: Value) -> Value:
@@ -81,7 +74,7 @@ def _low_part(address: Value) -> Value:
 
 def _load_upper(x: Step, upper: Value) -> Value:
     """A symbol stands for its whole address, of which this takes `%hi`."""
-    if _is_address(x, 1):
+    if isinstance(x.instr.operands[1], Symbol | TableRef):
         return integers.subtract(x, upper, _low_part(upper))
     return bits.shift_left(x, upper, constant(12, 32))
 

@@ -35,8 +35,8 @@ _WRITES, _READS, _BOTH = 1, 2, 3
 
 def patterns(target: Target) -> Iterator[Pattern]:
     yield pattern(g.G_FRAME_INDEX(base), op.ADDI(base, 0))
-    for address in (g.G_GLOBAL_VALUE, g.G_JUMP_TABLE, g.G_CONSTANT_POOL):
-        yield pattern(address(base), op.ADDI(op.LUI(relocated(base, "riscv-hi")), relocated(base, "riscv-lo")))
+    for generic in (g.G_GLOBAL_VALUE, g.G_JUMP_TABLE, g.G_CONSTANT_POOL):
+        yield pattern(generic(base), op.ADDI(op.LUI(relocated(base, "riscv-hi")), relocated(base, "riscv-lo")))
 
     for address, offset in _ADDRESSES:
         for generic, loads in _LOADS:

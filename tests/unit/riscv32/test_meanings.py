@@ -96,7 +96,7 @@ def test_modf_stores_the_whole_part(gisel):
       %quotient = fdiv float %whole, %fraction
       ret float %quotient
     }"""
-    assert float(gisel("run -O2 --function=f --args=-3.25", text, "ll")[1]) == 12
+    assert int(gisel("run -O2 --function=f --args=-3.25", text, "ll")[1]) == 0x41400000  # 12.0
 
 
 @pytest.mark.skipif(shutil.which("llc-22") is None, reason="llc-22 is not installed")
