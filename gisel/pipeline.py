@@ -8,7 +8,7 @@ from time import perf_counter
 from .describe.context import Tracer
 from .errors import Error
 from .mir.write import print_function, print_instr
-from .registry import VERIFIER, find_pass
+from .registry import VERIFIER, find_pass, scheduler_after
 from .verify import verify
 
 TYPE_CHECKING = False
@@ -90,6 +90,7 @@ class Pipeline:
     def run_pass(self, step: Pass, function: Function) -> None:
         if "failedISel" in function.properties:
             return
+        self._require_turn(step, function)
         if step in self.print_before:
             _dump("Before", step, function)
         if self.debug:
@@ -109,6 +110,16 @@ class Pipeline:
     def verify(self, function: Function, banner: str = "") -> None:
         if "failedISel" not in function.properties:
             self._timed(VERIFIER, function, lambda: verify(function, self.context.target, banner))
+
+    def _require_turn(self, step: Pass, function: Function) -> None:
+        # Earlier passes take no-operations for dead code, and the distances that they keep would be lost.
+        if "scheduled" in function.properties and (scheduler := scheduler_after(step, self.context.target)):
+            message = f"'{function.name}' is already scheduled, which is too late for the pass '{step.name}'"
+            raise function.error(message, notes=[f"-start-after={scheduler.name} runs the passes that are left"])
+        if step.needs:
+            from .verify.readiness import require_stage
+
+            require_stage(function, step)
 
     def _timed(self, step: Pass, function: Function, action: Callable[[], object]) -> None:
         started = perf_counter()

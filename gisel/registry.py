@@ -38,19 +38,37 @@ PASSES = {
             "block-placement",
             "Branch Probability Basic Block Placement",
             "gisel.emit.placement",
+            needs="noPhis",
             disabled_by="disable-block-placement",
         ),
         Pass("phi-node-elimination", "Eliminate PHI nodes for register allocation", "gisel.emit.allocation.phis"),
         Pass("software-loops", "Count loops with calls in a register", "gisel.emit.expansion.software_loops"),
-        Pass("twoaddressinstruction", "Two-Address instruction pass", "gisel.emit.allocation.ties"),
-        Pass("register-coalescer", "Register Coalescer", "gisel.emit.allocation.coalescer"),
-        Pass("greedy", "Greedy Register Allocator", "gisel.emit.allocation.allocator"),
-        Pass("prologepilog", "Prologue/Epilogue Insertion & Frame Finalization", "gisel.emit.frames.prologues"),
-        Pass("postrapseudos", "Post-RA pseudo instruction expansion pass", "gisel.emit.expansion.engine"),
+        Pass("twoaddressinstruction", "Two-Address instruction pass", "gisel.emit.allocation.ties", needs="selected"),
+        Pass("register-coalescer", "Register Coalescer", "gisel.emit.allocation.coalescer", needs="noPhis"),
+        Pass("greedy", "Greedy Register Allocator", "gisel.emit.allocation.allocator", needs="noPhis"),
         Pass(
-            "machine-cp", "Machine Copy Propagation Pass", "gisel.emit.copy_propagation", disabled_by="disable-copyprop"
+            "prologepilog",
+            "Prologue/Epilogue Insertion & Frame Finalization",
+            "gisel.emit.frames.prologues",
+            needs="noVRegs",
         ),
-        Pass("postmisched", "PostRA Machine Instruction Scheduler", "gisel.emit.schedule.scheduler", sets="scheduled"),
+        Pass(
+            "postrapseudos", "Post-RA pseudo instruction expansion pass", "gisel.emit.expansion.engine", needs="noVRegs"
+        ),
+        Pass(
+            "machine-cp",
+            "Machine Copy Propagation Pass",
+            "gisel.emit.copy_propagation",
+            needs="noVRegs",
+            disabled_by="disable-copyprop",
+        ),
+        Pass(
+            "postmisched",
+            "PostRA Machine Instruction Scheduler",
+            "gisel.emit.schedule.scheduler",
+            needs="noVRegs",
+            sets="scheduled",
+        ),
         Pass("machine-alignment", "Machine Alignment", "gisel.emit.schedule.alignment"),
         VERIFIER,
     ]
@@ -77,6 +95,16 @@ def find_pass(name: str, target: Target) -> Pass:
             return found
     hint = did_you_mean(name, passes)
     raise Error(f"unknown pass '{name}'{hint}", notes=[f"the passes are {', '.join(passes)}"])
+
+
+def scheduler_after(step: Pass, target: Target) -> Pass | None:
+    """The pass that schedules, if a standard pipeline has it later than `step`."""
+    for names in target.pipelines:
+        passes = [find_pass(name, target) for name in names]
+        for later in passes[passes.index(step) + 1 :] if step in passes else ():
+            if later.sets == "scheduled":
+                return later
+    return None
 
 
 def ends_in_assembly(target: Target) -> bool:

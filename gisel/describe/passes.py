@@ -15,10 +15,14 @@ if TYPE_CHECKING:
 class Pass:
     """`body` has `run(function, context)`. As text, `module` or `module:NAME`, it is imported on first use.
 
-    The property `sets` holds afterwards. The flag `disabled_by` takes it out of a standard pipeline.
+    The property `sets` holds afterwards. The flag `disabled_by` takes it out of a standard pipeline. It refuses code
+    that has not reached the stage it `needs`: "selected", then "noPhis", then "noVRegs".
     """
 
-    def __init__(self, name: str, title: str, body: object, sets: str = "", disabled_by: str = "") -> None:
+    def __init__(
+        self, name: str, title: str, body: object, sets: str = "", disabled_by: str = "", needs: str = ""
+    ) -> None:
+        self.needs = needs
         self.disabled_by = disabled_by
         self.name = name
         self.title = title

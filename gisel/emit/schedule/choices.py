@@ -32,8 +32,6 @@ def choices_for(instr: Instr, target: Target) -> list[Choice]:
     """The best first. All have the same latencies, so the choice can wait until the cycle is known."""
     syntax, timings, function = syntax_of(target), timings_of(target), instr.parent.function
     name = instr.opcode.own_name
-    if any(reg is not None and reg.is_virtual for reg in map(register_in, instr.operands)):
-        raise function.error(f"cannot schedule {name}: its registers have not been allocated", instr)
     found = []
     for real in syntax.alternatives.get(name, (name,)):
         opcode = target.opcodes[real]

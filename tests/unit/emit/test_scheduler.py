@@ -93,7 +93,6 @@ def test_a_lock_keeps_away_from_accesses_in_its_own_block_and_the_one_before():
 @pytest.mark.parametrize(
     ("body", "options", "message"),
     [
-        ("%0:er = MOVA 1", {}, "its registers have not been allocated"),
         ("$r0 = COPY $r1", {}, "cannot schedule COPY"),
         (RETURN, {"issue-limit": 0}, "must be at least 1"),
     ],
