@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from ..describe.target import Target
-from ..errors import Source
+from ..errors import Error, Source
 from ..mir.data import ADDRESS_BYTES, Global
 from ..mir.function import Module
 from .bodies import Body
@@ -15,6 +15,8 @@ from .objects import routines_of, variables_of
 
 def read_assembly(source: Source, target: Target, names: Mapping[str, str] | None = None) -> Module:
     """`names` has the symbols that are to get another name, such as that which they have in the IR."""
+    if target.find_module("syntax") is None:
+        raise Error(f"{target.name} has no assembly: its pipeline ends in MIR", source)
     listing, module, renamed = Listing(source, target), Module(source, target.name), names or {}
     routines = routines_of(listing)
     homes = {label.name: routine.labels[0].name for routine in routines for label in routine.labels[1:]}

@@ -7,7 +7,7 @@ import os
 import sys
 from importlib import import_module
 
-from ..errors import Error
+from ..errors import Error, did_you_mean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +34,8 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # What a shell reports for SIGINT and SIG
 def main(arguments: Sequence[str]) -> int:
     name, *rest = arguments if arguments and arguments[0] in COMMANDS else ["llc", *arguments]
     try:
+        if arguments and arguments[0] != name:
+            _refuse_mistyped_command(arguments[0])
         status: int = import_module(f".{name.replace('-', '_')}", __name__).main(rest)
         sys.stdout.flush()
     except Error as error:
@@ -51,6 +53,12 @@ def main(arguments: Sequence[str]) -> int:
         print(internal_error(failure, f"in the command '{name}'"), file=sys.stderr)
         return 1
     return status
+
+
+def _refuse_mistyped_command(word: str) -> None:
+    if word[:1].isalpha() and word.replace("-", "").isalpha() and not os.path.exists(word):
+        hint = did_you_mean(word, COMMANDS)
+        raise Error(f"'{word}' is neither a command nor a file{hint}", notes=["gisel --help lists the commands"])
 
 
 def entry() -> None:

@@ -46,7 +46,7 @@ def main(words: Sequence[str]) -> int:
         return 0
     assembly = arguments.files.pop() if len(arguments.files) == 2 and is_assembly(arguments.files[1]) else ""
     opened = options.open_input(arguments, options.only_file(arguments))
-    stated = opened.function(name := arguments.text("function") or _only_name(opened.function_names))
+    stated = opened.function(name := arguments.text("function") or _only_name(opened))
     if stated is None:
         raise opened.unknown_function(name)
     find: Callable[[str], Function | None]
@@ -84,7 +84,10 @@ def _compiler(opened: Input, arguments: Arguments) -> Callable[[str], Function |
     return compiled
 
 
-def _only_name(names: Sequence[str]) -> str:
+def _only_name(opened: Input) -> str:
+    names = opened.function_names
+    if not names:
+        raise Error("the file defines no function", opened.module.source)
     if len(names) != 1:
         raise Error("--function must say which function to run", notes=[f"the file has: {', '.join(names[:20])}"])
     return names[0]
@@ -105,7 +108,9 @@ def _saved(request: str, outcomes: Sequence[Outcome]) -> tuple[str, bytes]:
     """Several samples are stacked along a new first axis."""
     position, _, path = request.partition("=")
     if not (position.isdecimal() and path and all(int(position) in each.buffers for each in outcomes)):
-        raise Error(f"--save takes the position of a buffer and a file, as in 1=out.npy, not '{request}'")
+        buffers = ", ".join(map(str, outcomes[0].buffers)) or "no position"
+        message = f"--save takes the position of a buffer and a file, as in 1=out.npy, not '{request}'"
+        raise Error(message, notes=[f"--args has an array at {buffers}"])
     arrays = [each.buffers[int(position)] for each in outcomes]
     if len({array.shape for array in arrays}) > 1:
         raise Error(f"argument {position} has different shapes in different samples, so it cannot be saved")

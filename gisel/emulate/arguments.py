@@ -57,6 +57,8 @@ class Passing:
             whole = machine.memory.load(np.array([row]), np.array([[self._result_at]]), interface.result_type.size)
             members = [whole.slice(8 * offset, low.bits) for offset, low in interface.result_type.leaves]
         elif interface.results is not None:
+            if len(members) < sum(len(each.places) for each in interface.results):
+                raise Error("the code ends without returning the result that its signature has")
             parts = iter(members)
             members = [
                 concat([next(parts) for _ in each.places]).slice(0, each.reg.type.bits) for each in interface.results

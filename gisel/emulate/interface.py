@@ -18,7 +18,7 @@ from ..mir.function import Function, Module
 from ..mir.instruction import Instr
 from ..mir.opcode import BARRIER, CALLS, RETURNS
 from ..mir.operands import Symbol
-from ..mir.registers import PhysReg, Reg, RegMask, register_in
+from ..mir.registers import NO_REG, PhysReg, Reg, RegMask, register_in
 from ..mir.types import scalar
 from .meanings import semantics_of
 
@@ -61,13 +61,17 @@ def globals_of(module: Module, target: Target) -> dict[str, Global]:
 def interface_of(function: Function, target: Target) -> Interface:
     """The IR's word counts only if the code agrees with it: MIR tests often embed a mere stub."""
     live_ins, returned = _read_first(function), returned_registers(function, target)
+    is_allocated = "noVRegs" in function.properties
+    if is_allocated:  # A prologue reads the registers that it saves.
+        preserved = preserved_by_convention(target, but_for=())
+        live_ins = [reg for reg in live_ins if any(unit not in preserved for unit, _ in target.registers.units(reg))]
     declared = _declared(function, target) if function.module.ir else None
     if declared is not None:
         members = [passed for port in declared.parameters for _, passed in port.members]
         taken = registers_of(members + ([declared.result_address] if declared.result_address else []))
-        # Allocation drops the arguments that nothing reads, and a prologue reads the registers that it saves.
-        is_allocated = "noVRegs" in function.properties
-        if (is_allocated or set(taken) == set(live_ins)) and returned in (None, registers_of(declared.results or [])):
+        # Allocation drops the arguments that nothing reads, and may list two registers as their pair.
+        agrees = bool(taken or not live_ins) if is_allocated else set(taken) == set(live_ins)
+        if agrees and returned in (None, registers_of(declared.results or [])):
             return declared
     return Interface([_register_port(reg) for reg in live_ins])
 
@@ -144,4 +148,4 @@ def _read_first(function: Function) -> list[PhysReg]:
                     written.add(reg)
                 elif reg not in written:
                     found[reg] = None
-    return [reg for reg in found if not reg.is_reserved]
+    return [reg for reg in found if not reg.is_reserved and reg is not NO_REG]

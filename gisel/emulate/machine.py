@@ -141,7 +141,7 @@ class Machine:
             self._units[unit] = part
 
     def observe(self, reg: PhysReg, samples: Array) -> None:
-        for unit, _ in self.linker.units(reg):
+        for unit, _ in self.linker.units(reg) if reg.bits else ():  # `$noreg` keeps nothing.
             self.observed.setdefault(unit, np.zeros(self.count, bool))[samples] = True
 
     def overlook(self, unit: PhysReg, samples: Array) -> None:

@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 
 from ..describe.target import Target
+from ..errors import Error
 from ..mir.function import Function
 from ..mir.instruction import Instr
 from ..mir.registers import PhysReg
@@ -122,7 +123,10 @@ class Runner:
             stop = machine.stops[machine.stopped[stopped[0]] - 1]
             which = f" in sample {stopped[0] % len(samples) + 1}" if len(samples) > 1 else ""
             raise stop.instr.parent.function.error(f"{stop.instr.operation.name} {stop.reason}{which}", stop.instr)
-        return [_outcome(machine, passing, program.is_scheduled) for passing in passings]
+        try:
+            return [_outcome(machine, passing, program.is_scheduled) for passing in passings]
+        except Error as error:
+            raise self.function.error(error.message) from None
 
 
 def _skipped(call: str) -> str:

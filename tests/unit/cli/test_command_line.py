@@ -58,3 +58,22 @@ def test_dumps_and_times_go_to_standard_error(capfd):
     assert "IR Dump After Legalizer (legalizer)" in errors
     assert "Pass execution timing report" in errors
     assert "IR Dump" not in out
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["chek", SPLAT], "gisel: error: 'chek' is neither a command nor a file; did you mean 'check'?"),
+        (["run", "empty.mir"], "empty.mir:1:1: error: the file defines no function"),
+        (["run", "one.ll", "cut.s"], "cut.s:1:1: error: the code ends without returning the result"),
+        (["check", "-mtriple=riscv32", "one.ll", "cut.s"], "cut.s:1:1: error: riscv32 has no assembly"),
+    ],
+)
+def test_a_slip_is_named(capfd, tmp_path, monkeypatch, words, message):
+    monkeypatch.chdir(tmp_path)
+    Path("empty.mir").touch()
+    Path("one.ll").write_text("define i32 @one() {\n  ret i32 1\n}\n")
+    Path("cut.s").write_text("one:\n  mova r0, #1\n")
+    status, _, errors = run(capfd, *words)
+    assert status == 1
+    assert errors.startswith(message)

@@ -105,3 +105,23 @@ def test_every_generic_opcode_of_aie_has_a_meaning(triple):
     target = find_target(triple)
     own = [opcode for opcode in target.opcodes if opcode.name.startswith("G_AIE_")]
     assert [opcode.name for opcode in own if semantics_of(target).find(opcode) is None] == []
+
+
+@pytest.mark.parametrize("last", ["greedy", "prologepilog", "machine-alignment"])
+def test_allocated_code_that_is_read_back_takes_its_live_ins_and_not_its_stubs_signature(tmp_path, last):
+    saved = str(tmp_path / "saved.mir")
+    assert main([str(EXAMPLES / "scale.mir"), f"-stop-after={last}", "-o", saved]) == 0
+    assert gisel.load(saved).call("scale", np.arange(4, dtype="int32"), 3).buffers[0].tolist() == [0, 3, 6, 9]
+
+
+def test_noreg_is_no_argument_and_keeps_nothing():
+    body = """
+    liveins: $r1, $noreg
+    %0:_(s32) = COPY $r1
+    $noreg = COPY %0
+    $r0 = COPY %0
+    PseudoRET implicit $lr, implicit $r0
+    """
+    program = gisel.parse(function(body))
+    assert program.call("f", 7).result == 7
+    assert [each.verdict for each in program.check("legalizer", samples=8)] == ["equal"]
