@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from gisel.select.patterns import Pattern, Var
 
 a, b, k, m, masked = variables("a b k m masked")
+UNSHARED = Folded(g.G_CONSTANT(k), once=True)
+"""Two instructions with immediates save the register of a constant that nothing else needs."""
 
 
 def _zeros_below(value: int) -> int:
@@ -32,7 +34,8 @@ def _short_factor(value: int) -> int | None:
 
 
 def _zeros_above(mask: int) -> int | None:
-    return 32 - mask.bit_length() if mask > 0 and not mask & (mask + 1) else None
+    """Of a mask of low bits that is too long for an immediate."""
+    return 32 - mask.bit_length() if mask > 2047 and not mask & (mask + 1) else None
 
 
 def _first_addend(value: int) -> int:
@@ -69,15 +72,13 @@ def _values() -> Iterator[Pattern]:
 
 
 def _arithmetic() -> Iterator[Pattern]:
-    # Two instructions with immediates save the register of a constant that nothing else needs.
-    unshared = Folded(g.G_CONSTANT(k), once=True)
     for add in (g.G_ADD, g.G_PTR_ADD):
         yield pattern(add(a, const(k)), op.ADDI(a, k))
-        yield pattern(add(a, unshared), op.ADDI(op.ADDI(a, first_addend(k)), second_addend(k)))
+        yield pattern(add(a, UNSHARED), op.ADDI(op.ADDI(a, first_addend(k)), second_addend(k)))
         yield pattern(add(a, b), op.ADD(a, b))
     for and_ in (g.G_AND, g.G_PTRMASK):
         yield pattern(and_(a, const(k)), op.ANDI(a, k))
-        yield pattern(and_(a, unshared), op.SRLI(op.SLLI(a, above_low_mask(k)), above_low_mask(k)))
+        yield pattern(and_(a, UNSHARED), op.SRLI(op.SLLI(a, above_low_mask(k)), above_low_mask(k)))
         yield pattern(and_(a, b), op.AND(a, b))
     yield pattern(g.G_OR(a, const(k)), op.ORI(a, k))
     yield pattern(g.G_XOR(a, const(k)), op.XORI(a, k))

@@ -8,6 +8,7 @@ from gisel.mir.types import S32
 from gisel.select.patterns import REST, const, negated, op, pattern, reg, transform, variables
 
 from ..instructions import CONDITIONS
+from .arithmetic import UNSHARED, above_low_mask
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +55,12 @@ def _comparisons() -> Iterator[Pattern]:
     word = a(S32)
     yield pattern(_is("ne", word, -1), op.SLTIU(a, -1))
     yield pattern(_is("slt", word, 0), op.SRLI(a, 31))
-    for lhs, rhs, difference in ((a, 0, a), (word, const(k), op.ADDI(a, negated(k))), (a, b, op.XOR(a, b))):
+    for lhs, rhs, difference in (
+        (g.G_AND(a, UNSHARED), 0, op.SLLI(a, above_low_mask(k))),
+        (a, 0, a),
+        (word, const(k), op.ADDI(a, negated(k))),
+        (a, b, op.XOR(a, b)),
+    ):
         yield pattern(_is("eq", lhs, rhs), op.SLTIU(difference, 1))
         yield pattern(_is("ne", lhs, rhs), op.SLTU(reg.x0, difference))
     for sign, less, less_than, following in (

@@ -71,6 +71,11 @@ def _pairs():
     for name, mask in product(("OR", "ADD", "MUL"), MASKS):
         yield f"%t = G_AND %a, #{mask}; %u = G_AND %b, #{~mask}; %r = G_{name} %t, %u"
         yield f"%t = G_AND %a, #{mask}; %u = G_AND %b, #{mask}; %r = G_{name} %t, %u"
+    for inner, name, number in product(inners[::2] + inners[13:26:2], ("eq", "ne", "slt", "ugt"), (0, 1)):
+        yield f"%t = {inner}; %r = G_ICMP intpred({name}), %t(s32), #{number}"
+    for other in ("%t", "%k"):
+        masked = "%k = G_CONSTANT i32 65535; %t = G_AND %a, %k"
+        yield f"{masked}; %c = G_ICMP intpred(eq), %t(s32), #0; %r = G_OR %c, {other}"
     for number in (1, 5, 2047, 4000):
         yield f"%t = G_SHL %a, #12; %r = disjoint G_OR %t, #{number}"
     yield from (f"%r = {flags} %a, %b" for flags in ("nsw G_ADD", "nuw G_SHL", "exact G_LSHR", "disjoint G_OR"))
