@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     # A draft, the stem of each stand-in for a label, and what was written to standard error.
     Outcome = tuple[Draft, dict[str, str], str]
 
-# Finished functions are collected once this many objects have piled up, which are then still in the processor's cache.
-# The tables, being older, are not scanned.
+# What passes leave behind is collected once this many objects have piled up, which are then still in the processor's
+# cache. The tables, being older, are not scanned.
 _COLLECT_AFTER = 2_000
 # In characters of input times passes: a smaller share is done before a process has paid for its start.
 _LEAST_SHARE = 200_000
@@ -105,7 +105,9 @@ class Compilation:
             gc.collect(1)
         function = self._opened.function_at(number)
         self._pipeline.run(function)
-        return self._printer.draft(function, number)
+        draft = self._printer.draft(function, number)
+        function.dismantle()
+        return draft
 
     def _draft_apart(self, number: int) -> Outcome:
         context = self._pipeline.context = _StandIns(self._pipeline.context)

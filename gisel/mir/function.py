@@ -118,6 +118,23 @@ class Function:
             found[self.blocks[block.number + 1]] = None
         return list(found)
 
+    def dismantle(self) -> None:
+        """Empties it. With its cycles cut, its parts are freed at once, and the collector need not search for them."""
+        for reg in self.regs:
+            reg.definition = None
+            reg.users.clear()
+        for block in self.blocks:
+            instr = block.first
+            block.first = block.last = None
+            while instr is not None:
+                following = instr.next
+                instr.block = instr.previous = instr.next = None
+                instr = following
+            block.successors.clear()
+            block.predecessors.clear()
+        self.regs.clear()
+        self.blocks.clear()
+
     def error(self, message: str, instr: Instr | None = None, notes: Sequence[str] = ()) -> Error:
         """An error that points at the input line which `instr` came from."""
         line = instr.line if instr is not None and instr.line else self.line

@@ -14,6 +14,7 @@ from .blocks import print_body
 from .instructions import class_or_bank, decimal, print_name
 
 _WRAP_COLUMN: Final = 70
+_PADDING: Final = " " * 15
 _COMPUTED: Final = ("noPhis", "isSSA", "noVRegs", "hasFakeUses")
 _ONLY_WHEN_SET: Final = ("scheduled", "hasEHCatchret", "savePoint", "restorePoint", "local-offset")
 
@@ -79,7 +80,7 @@ def _computed_properties(function: Function) -> set[str]:
 
 
 def _field(key: str, value: str) -> str:
-    return f"{key}:".ljust(16) + " " + value
+    return f"{key}:{_PADDING[len(key) :]} {value}"
 
 
 def _scalar(text: str) -> str:

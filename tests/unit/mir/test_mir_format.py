@@ -1,3 +1,4 @@
+import gc
 import struct
 
 import pytest
@@ -5,8 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gisel
+from gisel.errors import Source
+from gisel.inputs import Input
 from gisel.mir.floats import parse_float, print_float
 from gisel.mir.operands import FloatConst
+from gisel.mir.write import print_function
 
 EVERYTHING = """\
 ...
@@ -157,3 +161,35 @@ def test_floats_keep_their_bits(value):
     [encoding] = struct.unpack("<I", struct.pack("<f", value))
     assert parse_float("float", repr(value)).encoding == encoding
     assert parse_float("float", print_float(FloatConst("float", encoding))).encoding == encoding
+
+
+def test_a_dismantled_function_leaves_the_collector_nothing():
+    text = "name: f\nbody: |\n  bb.0:\n    %0:_(s32) = COPY $r0\n  bb.1:\n    G_BRCOND %0, %bb.1\n  bb.2:\n"
+    opened = Input(Source("loop.mir", text))
+    opened.function_at(0)
+    assert gc.collect() > 0
+    opened.function_at(0).dismantle()
+    assert gc.collect() == 0
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "%2:_(s32) = G_ADD %0, %1",
+        "%2:_(s32) = G_ADD %0, killed %1",
+        "%2:_(s32) = G_ADD %0,%1, debug-location !4",
+        "%2:_(s32),%3:_(s32) = G_ADD %0, %1",
+        "%0:_(s8) = G_ADD %0, %1",
+        "%2:_(s32) = G_ADD %0, %1,",
+    ],
+)
+def test_a_line_reads_the_same_however_it_is_spaced(line):
+    def outcome(last):
+        lines = ["%0:_(s32) = COPY $r0", "%9:_(s8) = G_TRUNC %0", "%1:_(s32) = G_ADD %0, %0", last]
+        text = "name: f\nbody: |\n  bb.0:\n" + "".join(f"    {each}\n" for each in lines)
+        try:
+            return print_function(Input(Source("spaced.mir", text)).function_at(0))
+        except gisel.Error as error:
+            return error.message, error.line
+
+    assert outcome(line) == outcome(line.replace(" = ", "  =  ").replace(", ", " ,  "))
