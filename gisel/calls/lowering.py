@@ -111,11 +111,9 @@ def incoming_size(function: Function, stack: Stack) -> int:
 
 def _add_fixed_objects(function: Function, objects: list[StackObject], varargs: StackObject | None) -> None:
     """LLVM numbers them from the last to the first."""
-    function.fixed_stack[:0] = reversed(objects)
-    for index, each in enumerate(function.fixed_stack):
-        each.index = index
+    function.set_fixed_stack([*reversed(objects), *function.fixed_stack])
     if varargs is not None:
-        function.sections["machineFunctionInfo"] = f"\n  varArgsFrameIndex: {-1 - varargs.index}"
+        function.start_variable_arguments_at(varargs)
 
 
 def _as_operand(b: Builder, callee: Symbol | Reg, opcode: Opcode, convention: Convention) -> Symbol | Reg:

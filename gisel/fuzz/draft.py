@@ -235,7 +235,7 @@ class Draft:
         addresses = [Value(reg) for reg in (*self._bases, self._output) if reg is not None]
         start = lower_parameters(self.b, self.target, result, addresses + self._parameters, self.is_variadic)
         if start is not None:
-            self.function.sections["machineFunctionInfo"] = f"{{ varArgsFrameIndex: {-1 - start.index} }}"
+            self.function.start_variable_arguments_at(start)
         return self.function
 
     def _result(self, regs: Sequence[Reg]) -> Value | None:

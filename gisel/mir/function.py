@@ -80,6 +80,16 @@ class Function:
             return self.fixed_stack[-1 - index] if -index <= len(self.fixed_stack) else None
         return next((each for each in self.stack if each.index == index), None)
 
+    def start_variable_arguments_at(self, start: StackObject) -> None:
+        stated = f"varArgsFrameIndex: {-1 - start.index}"
+        text, found = re.subn(r"varArgsFrameIndex: *-?\d+", stated, self.sections.get("machineFunctionInfo", ""))
+        self.sections["machineFunctionInfo"] = text if found else f"\n  {stated}"
+
+    def set_fixed_stack(self, objects: list[StackObject]) -> None:
+        self.fixed_stack = objects
+        for index, each in enumerate(objects):
+            each.index = index
+
     def instructions(self) -> list[Instr]:
         return [instr for block in self.blocks for instr in block.instructions()]
 

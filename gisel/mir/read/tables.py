@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ..function import Function
 from ..memory import StackObject
 from ..schema import FIXED_STACK_ROW, FRAME_INFO, STACK_ROW
 from .documents import Section
@@ -21,6 +22,8 @@ def read_tables(scope: Scope, sections: dict[str, Section]) -> None:
     ):
         if key in sections:
             _read_rows(scope, node_of(sections[key]), read_row)
+    if len(scope.function.fixed_stack) > 1:
+        _turn_fixed_objects_round(scope.function)
     if "frameInfo" in sections:
         scope.function.frame_info = _texts(node_of(sections["frameInfo"]), list(FRAME_INFO))
         if not scope.function.frame_info.get("maxAlignment", "1").isdecimal():
@@ -62,6 +65,14 @@ def _stack_object(scope: Scope, row: Node) -> None:
 
 def _fixed_stack_object(scope: Scope, row: Node) -> None:
     _add_object(scope, _texts(row, list(FIXED_STACK_ROW)), "fixed-stack", scope.function.fixed_stack)
+
+
+def _turn_fixed_objects_round(function: Function) -> None:
+    """LLVM prints them in the reverse of the order in which it reads them, and CHECK lines have those numbers."""
+    start = function.variable_arguments()
+    function.set_fixed_stack(function.fixed_stack[::-1])
+    if start is not None and start.is_fixed:
+        function.start_variable_arguments_at(start)
 
 
 def _add_object(scope: Scope, fields: dict[str, str], kind: str, objects: list[StackObject]) -> None:
