@@ -8,8 +8,9 @@ from time import perf_counter
 from .describe.context import Tracer
 from .errors import Error
 from .mir.write import print_function, print_instr
-from .registry import VERIFIER, find_pass, scheduler_after
+from .registry import VERIFIER, comes_before, find_pass
 from .verify import verify
+from .verify.readiness import require_ssa, require_stage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -112,14 +113,15 @@ class Pipeline:
             self._timed(VERIFIER, function, lambda: verify(function, self.context.target, banner))
 
     def _require_turn(self, step: Pass, function: Function) -> None:
+        target = self.context.target
         # Earlier passes take no-operations for dead code, and the distances that they keep would be lost.
-        if "scheduled" in function.properties and (scheduler := scheduler_after(step, self.context.target)):
+        if "scheduled" in function.properties and comes_before(step, "scheduled", target):
             message = f"'{function.name}' is already scheduled, which is too late for the pass '{step.name}'"
-            raise function.error(message, notes=[f"-start-after={scheduler.name} runs the passes that are left"])
+            raise function.error(message, notes=["-start-after=postmisched runs the passes that are left"])
         if step.needs:
-            from .verify.readiness import require_stage
-
             require_stage(function, step)
+        elif self.passes and step is self.passes[0] and comes_before(step, "phi-node-elimination", target):
+            require_ssa(function, step)
 
     def _timed(self, step: Pass, function: Function, action: Callable[[], object]) -> None:
         started = perf_counter()

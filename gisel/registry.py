@@ -45,7 +45,7 @@ PASSES = {
         Pass("software-loops", "Count loops with calls in a register", "gisel.emit.expansion.software_loops"),
         Pass("twoaddressinstruction", "Two-Address instruction pass", "gisel.emit.allocation.ties", needs="selected"),
         Pass("register-coalescer", "Register Coalescer", "gisel.emit.allocation.coalescer", needs="noPhis"),
-        Pass("greedy", "Greedy Register Allocator", "gisel.emit.allocation.allocator", needs="noPhis"),
+        Pass("greedy", "Greedy Register Allocator", "gisel.emit.allocation.allocator", needs="tiedOpsRewritten"),
         Pass(
             "prologepilog",
             "Prologue/Epilogue Insertion & Frame Finalization",
@@ -97,14 +97,13 @@ def find_pass(name: str, target: Target) -> Pass:
     raise Error(f"unknown pass '{name}'{hint}", notes=[f"the passes are {', '.join(passes)}"])
 
 
-def scheduler_after(step: Pass, target: Target) -> Pass | None:
-    """The pass that schedules, if a standard pipeline has it later than `step`."""
+def comes_before(step: Pass, boundary: str, target: Target) -> bool:
+    """In the standard pipelines. A built-in pass that they leave out counts as early, and an outside one as late."""
     for names in target.pipelines:
         passes = [find_pass(name, target) for name in names]
-        for later in passes[passes.index(step) + 1 :] if step in passes else ():
-            if later.sets == "scheduled":
-                return later
-    return None
+        if step in passes:
+            return not any(boundary in (each.name, each.sets) for each in passes[: passes.index(step) + 1])
+    return step.is_built_in and step is not VERIFIER
 
 
 def ends_in_assembly(target: Target) -> bool:

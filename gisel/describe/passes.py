@@ -16,7 +16,7 @@ class Pass:
     """`body` has `run(function, context)`. As text, `module` or `module:NAME`, it is imported on first use.
 
     The property `sets` holds afterwards. The flag `disabled_by` takes it out of a standard pipeline. It refuses code
-    that has not reached the stage it `needs`: "selected", then "noPhis", then "noVRegs".
+    that has not reached the stage it `needs`: "selected", "noPhis", "tiedOpsRewritten" or "noVRegs".
     """
 
     def __init__(
