@@ -90,7 +90,7 @@ def _leads(instr: Instr, offset: int, is_address: bool, follows_offset: bool) ->
         name = slot.name if slot else ""
         if name == "offset" and follows_offset:
             offset += _constant_in(instr, index)
-        if reg is not None and name not in ("value", "src" if instr.memory else ""):
+        if reg is not None and name != "value" and not (name == "src" and instr.memory):
             inputs[reg] = name
     carries = len(inputs) == 1 and instr.operation is instr.opcode
     return [

@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from checkout import EXAMPLES
 from mir_text import function
 
+import gisel
 from gisel.cli import main
 
 HEAD = "%a:_(s32) = COPY $r1\n%b:_(s32) = COPY $r2\n%p:_(p0) = COPY $p0\n%q:_(p0) = COPY $p1\n"
@@ -89,3 +91,8 @@ def test_check_lines_stand_for_the_output(tmp_path, capsys, check_lines, wanted)
 
 
 RUNS = [("aie2p", "ADD"), ("aie", "MUL"), ("aie2ps", "SUB")]
+
+
+def test_a_pointer_fits_an_access_that_it_reaches_through_a_phi():
+    [verdict] = gisel.load(EXAMPLES / "scale.mir").check("legalizer", samples=64)
+    assert (verdict.verdict, verdict.defined) == ("equal", 64)
