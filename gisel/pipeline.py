@@ -91,7 +91,7 @@ class Pipeline:
     def run_pass(self, step: Pass, function: Function) -> None:
         if "failedISel" in function.properties:
             return
-        self._require_turn(step, function)
+        self.require_turn(step, function)
         if step in self.print_before:
             _dump("Before", step, function)
         if self.debug:
@@ -112,7 +112,7 @@ class Pipeline:
         if "failedISel" not in function.properties:
             self._timed(VERIFIER, function, lambda: verify(function, self.context.target, banner))
 
-    def _require_turn(self, step: Pass, function: Function) -> None:
+    def require_turn(self, step: Pass, function: Function) -> None:
         target = self.context.target
         # Earlier passes take no-operations for dead code, and the distances that they keep would be lost.
         if "scheduled" in function.properties and comes_before(step, "scheduled", target):

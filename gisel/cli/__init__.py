@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import os
 import sys
@@ -44,15 +45,23 @@ def main(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        # Python flushes standard output again when it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        _drop_output()
         return _PIPE_CLOSED
     except Exception as failure:
+        if isinstance(failure, OSError) and failure.errno in (errno.ENOSPC, errno.EDQUOT):
+            print(Error(f"cannot write the output: {failure.strerror}"), file=sys.stderr)
+            _drop_output()
+            return 1
         from ..faults import internal_error
 
         print(internal_error(failure, f"in the command '{name}'"), file=sys.stderr)
         return 1
     return status
+
+
+def _drop_output() -> None:
+    """Python flushes standard output again when it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def _refuse_mistyped_command(word: str) -> None:

@@ -100,7 +100,8 @@ def _argument(word: str) -> Argument:
         return float(word) if "." in word or word.lstrip("-") in ("inf", "nan") else int(word, 0)
     except (OSError, ValueError, EOFError) as failure:
         if word.endswith(".npy"):
-            raise Error(f"cannot read the array: {getattr(failure, 'strerror', failure)}", Source(word, "")) from None
+            cause = getattr(failure, "strerror", "it is no whole .npy file of numbers")
+            raise Error(f"cannot read the array: {cause}", Source(word, "")) from None
         raise Error(f"an argument is a number or a .npy file, not '{word}'") from None
 
 

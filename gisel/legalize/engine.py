@@ -150,7 +150,8 @@ class Legalizer:
             self.work.end()
             return str(declined)
         if not self.work.end() and instr.block is not None:
-            assert is_replaced(instr), f"{rule} neither changed {instr.opcode.name} nor defined its results"
+            if not is_replaced(instr):
+                raise self.function.error(f"{rule} neither changed {instr.opcode.name} nor defined its results", instr)
             instr.erase()
         if self.tracer is not None:
             self.tracer.applied(rule, self.function)

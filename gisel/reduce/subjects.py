@@ -140,6 +140,7 @@ class OwnPasses(Subject):
         for position, step in enumerate(passes, 1):
             context.tracer = self._recorder = Recorder()
             self._running = step.name
+            self.pipeline.require_turn(step, function)
             try:
                 step.run(function, context)
             finally:

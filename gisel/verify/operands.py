@@ -57,6 +57,7 @@ _KINDS: Final[dict[str, tuple[str, tuple[type, ...]]]] = {
 }
 
 # Scalar registers up to this width exchange values of any narrower type, such as 20-bit pointers.
+MAX_IMPLICIT: Final = 1024  # Passes take time by the square of an instruction's implicit operands.
 WORD_BITS: Final = 32
 
 
@@ -98,6 +99,8 @@ def _count_problem(instr: Instr) -> Problem | None:
     results, inputs = operation.results, operation.inputs
     if instr.result_count < len(results) or (instr.result_count > len(results) and not _takes_more(results, is_open)):
         return Problem("Wrong number of results", _expected(results, "result", instr.result_count), instr)
+    if len(instr.operands) - instr.explicit_count > MAX_IMPLICIT:
+        return Problem("Too many operands", f"its implicit operands pass the limit of {MAX_IMPLICIT}", instr)
     count = len([each for each in instr.operands[instr.first_input : instr.explicit_count] if not _is_extra(each)])
     if count < len(inputs):
         return Problem("Too few operands", _expected(inputs, "input", count), instr)

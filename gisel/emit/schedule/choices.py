@@ -40,7 +40,8 @@ def choices_for(instr: Instr, target: Target) -> list[Choice]:
             if real in syntax.spellings and (timing := timings.of(candidate)):
                 found.append(Choice(candidate, syntax.spellings[real].slot, timing))
     if not found:
-        raise function.error(f"cannot schedule {name}: no instruction with a slot and a timing stands for it", instr)
+        message = f"cannot schedule {name}: no instruction with a slot and a timing stands for it"
+        raise function.error(message, instr, ["copies and pseudos need 'prologepilog' and 'postrapseudos' first"])
     return [choice for choice in found if choice.keeps_time_with(found[0])]
 
 

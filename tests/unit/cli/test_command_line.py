@@ -1,8 +1,11 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from checkout import SPLAT, run
+from checkout import ROOT, SPLAT, run
+from mir_text import function
 
 
 @pytest.mark.parametrize("triple", [["-mtriple=aie2ps"], ["--mtriple", "aie2ps-none-elf"], ["-march", "aie2ps"]])
@@ -65,6 +68,8 @@ def test_dumps_and_times_go_to_standard_error(capfd):
     [
         (["chek", SPLAT], "gisel: error: 'chek' is neither a command nor a file; did you mean 'check'?"),
         (["run", "empty.mir"], "empty.mir:1:1: error: the file defines no function"),
+        (["run", "one.ll", "--args=empty.npy"], "empty.npy:1:1: error: cannot read the array: it is no whole .npy"),
+        (["wide.mir"], "wide.mir:5:5: error: PseudoRET: its implicit operands pass the limit of 1024"),
         (["run", "one.ll", "cut.s"], "cut.s:1:1: error: the code ends without returning the result"),
         (["check", "-mtriple=riscv32", "one.ll", "cut.s"], "cut.s:1:1: error: riscv32 has no assembly"),
     ],
@@ -72,8 +77,18 @@ def test_dumps_and_times_go_to_standard_error(capfd):
 def test_a_slip_is_named(capfd, tmp_path, monkeypatch, words, message):
     monkeypatch.chdir(tmp_path)
     Path("empty.mir").touch()
+    Path("empty.npy").touch()
+    Path("wide.mir").write_text(function("PseudoRET implicit $lr" + ", implicit $r0" * 1024))
     Path("one.ll").write_text("define i32 @one() {\n  ret i32 1\n}\n")
     Path("cut.s").write_text("one:\n  mova r0, #1\n")
     status, _, errors = run(capfd, *words)
     assert status == 1
     assert errors.startswith(message)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_is_no_internal_error():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "gisel", "explain", "G_ADD s32"]
+        done = subprocess.run(command, cwd=ROOT, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, "gisel: error: cannot write the output: No space left on device\n")

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from checkout import EXAMPLES
+from checkout import EXAMPLES, run
 
 import gisel
 
@@ -45,3 +45,8 @@ def test_scheduled_code_keeps_its_no_operations(passes):
         scheduled.run(*passes)
     assert "-start-after=postmisched" in caught.value.notes[0]
     assert scaled(scheduled.run("postmisched", "machine-alignment")) == [0, 3, 6, 9]
+
+
+def test_reduce_keeps_to_the_order_too(capfd, tmp_path):
+    (saved := tmp_path / "scheduled.mir").write_text(gisel.load(SCALE).run().to_mir())
+    assert "is already scheduled" in run(capfd, "reduce", saved)[1]

@@ -181,3 +181,10 @@ def test_what_is_no_file_of_rules(capfd):
     Path("plugin.so").write_bytes(b"\x7fELF\0\xff")
     assert run(capfd, "-load=plugin.so", "f.ll")[2].startswith("plugin.so:1:1: error: this is no Python source")
     assert run(capfd, "-load=none.py", "f.ll")[2].startswith("none.py:1:1: error: cannot read the rules: No such")
+
+
+def test_an_action_that_does_nothing_is_named(capfd):
+    saved("def legality(target, rules):\n    rules(G_SUB).custom(lambda b, instr: None)\n")
+    status, _, errors = run(capfd, "-load", "rules.py", "f.ll")
+    assert status == 1
+    assert re.match(r"f.ll:2:3: error: .*\(rules.py:3\) neither changed G_SUB nor defined its results", errors)
