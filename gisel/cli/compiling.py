@@ -106,7 +106,9 @@ class Compilation:
         function = self._opened.function_at(number)
         self._pipeline.run(function)
         draft = self._printer.draft(function, number)
-        function.dismantle()
+        # The last one goes with the process.
+        if number + 1 < len(self._opened.function_names):
+            function.dismantle()
         return draft
 
     def _draft_apart(self, number: int) -> Outcome:
