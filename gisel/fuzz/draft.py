@@ -145,10 +145,18 @@ class Draft:
         if passed is not None and len(self._parameters) < _MOST_PARAMETERS and self.chance(0.95):
             self._parameters.append(passed)
         else:
-            access = MemoryAccess(type, min(LINE, natural_alignment(type)), True, False)
-            self.b.load(reg, self.moved(self.base(), LINE * self.random.randrange(4)), access)
+            self._load_input(reg)
         self.values.append(reg)
         return reg
+
+    def _load_input(self, reg: Reg) -> None:
+        """In whole bytes: a load of less counts on the rest of its last byte being zero, and memory is random."""
+        is_partial = reg.type.is_scalar and reg.type.bits % 8 and reg.type.bits != self.pointer.bits
+        whole = self.b.new(scalar(8 * reg.type.size_in_bytes)) if is_partial else reg
+        access = MemoryAccess(whole.type, min(LINE, natural_alignment(whole.type)), True, False)
+        self.b.load(whole, self.moved(self.base(), LINE * self.random.randrange(4)), access)
+        if is_partial:
+            self.b.insert(g.G_TRUNC, [reg], [whole])
 
     def passed(self, reg: Reg, bank: Bank | None = None) -> Value | None:
         """How it goes in the calling convention's registers, if it can."""

@@ -64,7 +64,13 @@ def as_float(x: Step, floats: Array, bits: int, *inputs: Value) -> Value:
 
 
 def computing(operation: Callable[..., Array]) -> FloatOperation:
-    return lambda x, *inputs: as_float(x, operation(*(floats_in(x, a) for a in inputs)), inputs[0].lane_bits, *inputs)
+    """C has no functions of 16-bit floats, so LLVM rounds those of a `float`. Arithmetic comes out the same."""
+
+    def behaviour(x: Step, *inputs: Value) -> Value:
+        bits, result = inputs[0].lane_bits, operation(*(floats_in(x, a) for a in inputs))
+        return as_float(x, result.astype(np.float32).astype(np.float64) if bits == 16 else result, bits, *inputs)
+
+    return behaviour
 
 
 def round_half_away(floats: Array) -> Array:

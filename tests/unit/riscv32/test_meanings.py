@@ -104,3 +104,10 @@ def test_llc_can_read_a_function_with_two_results_of_one_type(gisel):
     division = "%2:_(s32), %3:_(s32) = G_UDIVREM %0, %1"
     text = function("%0:_(s32) = COPY $x10", "%1:_(s32) = COPY $x11", division, "$x10 = COPY %3")
     assert "nothing to reduce" in gisel("reduce --compiler=llc-22 -mattr=+m", text)[2]
+
+
+def test_a_function_of_halves_is_rounded_as_that_of_floats(gisel):
+    # The exact angle lies just below a tie between two halves, and its float on the tie.
+    constants = ("%0:_(s16) = G_CONSTANT i16 63", "%1:_(s16) = G_FCONSTANT half 2.0")
+    text = function(*constants, "%2:_(s16) = G_FATAN2 %0, %1", "%3:_(s32) = G_ZEXT %2", "$x10 = COPY %3")
+    assert [gisel(f"run {level} --args=0,0", text)[1] for level in ("", "-O2")] == ["32\n"] * 2
