@@ -25,12 +25,15 @@ EXPRESSIONS: Final = CONSTANTS.union(
 
 
 class Reuse(Listener):
-    """It must hear of every change to the function. Of two equal instructions it knows only the one it met first."""
+    """It must hear of every change to the function. Of two equal instructions it knows only the one it met first.
+
+    An entry counts only while its instruction is still `filed_under` that key. So to forget one takes no look-up, which
+    in a large function would miss the processor's cache.
+    """
 
     def __init__(self, function: Function, opcodes: frozenset[Opcode] = EXPRESSIONS) -> None:
         self.opcodes = opcodes
         self._by_key: dict[object, Instr] = {}
-        self._key_of: dict[Instr, object] = {}
         self._unfiled: dict[Instr, None] = {}
         for instr in function.instructions():
             if instr.opcode in opcodes:
@@ -39,21 +42,18 @@ class Reuse(Listener):
     def find(self, key: object) -> Instr | None:
         while self._unfiled:
             self._file(self._unfiled.popitem()[0])
-        return self._by_key.get(key)
+        return self._filed(key)
 
     def remember(self, instr: Instr, key: object) -> None:
         """For a new instruction whose key `find` did not know."""
         if instr in self._unfiled:
             del self._unfiled[instr]
         self._by_key[key] = instr
-        self._key_of[instr] = key
+        instr.filed_under = key
 
     def forget(self, instr: Instr) -> None:
-        key = self._key_of.get(instr)
-        if key is not None:
-            del self._key_of[instr]
-            del self._by_key[key]
-        elif instr in self._unfiled:
+        instr.filed_under = None
+        if instr in self._unfiled:
             del self._unfiled[instr]
 
     def inserted(self, instr: Instr) -> None:
@@ -71,8 +71,13 @@ class Reuse(Listener):
         result = instr.reg(0)
         place = result.regclass or result.bank
         key = key_of(instr.parent, instr.opcode, result.type, place, instr.operands, instr.flags, instr.result_count)
-        if self._by_key.setdefault(key, instr) is instr:
-            self._key_of[instr] = key
+        if self._filed(key) is None:
+            self._by_key[key] = instr
+            instr.filed_under = key
+
+    def _filed(self, key: object) -> Instr | None:
+        found = self._by_key.get(key)
+        return found if found is not None and found.filed_under == key else None
 
 
 def key_of(

@@ -25,10 +25,12 @@ class Instr:
     """Operands are numbered as in LLVM: the `result_count` results, the explicit inputs, then implicit ones.
 
     `line` is the input line that it came from. `trailer` is what it carries unread, such as a debug location.
+    `filed_under` belongs to `generic.reuse`.
     """
 
     __slots__ = (
         "block",
+        "filed_under",
         "flags",
         "in_bundle",
         "line",
@@ -55,6 +57,7 @@ class Instr:
         self.previous: Instr | None = None
         self.next: Instr | None = None
         self.order = 0
+        self.filed_under: object = None
 
     def reg(self, index: int) -> Reg:
         operand = self.operands[index]
