@@ -150,7 +150,8 @@ class Campaign:
                 raise internal_error(failure, f"in making function {case.number}") from None
             outcomes.append(self._subject.examine(function, self._sampling_of(case)))
         if gc.get_count()[0] > _COLLECT_AFTER:
-            gc.collect()
+            # The caches grow through a long run, and a full collection would walk them all each time.
+            gc.collect(1)
         if self._coverage is None:
             return outcomes, set()
         fired, self._coverage.fired = self._coverage.fired, set()
