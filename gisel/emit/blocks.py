@@ -13,11 +13,12 @@ def set_layout(function: Function, blocks: list[Block]) -> None:
         block.number, block.shown_number = number, number + function.first_block_number
 
 
-def named_blocks(function: Function) -> set[Block]:
-    """Those that control can reach otherwise than by falling into them."""
-    named = {each for instr in function.instructions() for each in instr.operands if isinstance(each, Block)}
+def named_blocks(function: Function, blocks: list[Block]) -> set[Block]:
+    """Those that control can reach from `blocks` otherwise than by falling into them."""
+    operands = (operand for block in blocks for instr in block.instructions() for operand in instr.operands)
+    named = {each for each in operands if isinstance(each, Block)}
     named.update(block for table in function.jump_tables for block in table)
-    return named | {block for block in function.blocks if any("address-taken" in word for word in block.attributes)}
+    return named | {block for block in blocks if any("address-taken" in word for word in block.attributes)}
 
 
 def redirect(block: Block, old: Block, new: Block) -> None:

@@ -78,7 +78,7 @@ def _order(function: Function, onward: dict[Block, Block], branches: Branches, p
     """A block waits for its predecessors, but for those of back edges. One that nothing reaches or names is dropped."""
     ranks = {block: rank for rank, block in enumerate(reversed(function.post_order()))}
     waiting = {block: sum(ranks.get(each, rank) < rank for each in block.predecessors) for block, rank in ranks.items()}
-    looping = _in_cycles(function, ranks)
+    looping = _in_cycles(ranks)
     order, ready = [], [function.blocks[0]]
     while ready:
         order.append(block := ready.pop())
@@ -97,7 +97,7 @@ def _order(function: Function, onward: dict[Block, Block], branches: Branches, p
                 waiting[successor] -= 1
                 ready += [] if waiting[successor] else [successor]
     unreached = [block for block in function.blocks if block not in ranks]
-    if not _drop(unreached, function):
+    if not _drop(unreached, order, function):
         order += unreached
     return [block for block in order if block not in pinned] + [block for block in pinned if block in order]
 
@@ -115,21 +115,18 @@ def _rotated(order: list[Block], onward: dict[Block, Block], branches: Branches)
     return sorted(order, key=places.__getitem__)
 
 
-def _in_cycles(function: Function, ranks: dict[Block, int]) -> set[Block]:
+def _in_cycles(ranks: dict[Block, int]) -> set[Block]:
     """The blocks from which a back edge can be reached by going forward."""
     found: set[Block] = set()
-    for block in function.post_order():
+    for block in reversed(ranks):
         if any(ranks[each] <= ranks[block] or each in found for each in block.successors):
             found.add(block)
     return found
 
 
-def _drop(unreached: list[Block], function: Function) -> bool:
+def _drop(unreached: list[Block], reached: list[Block], function: Function) -> bool:
     """All or none, as they may lead to each other."""
-    everything = function.blocks
-    function.blocks = sorted(set(everything) - set(unreached), key=lambda block: block.number)
-    is_named = not named_blocks(function).isdisjoint(unreached) or any(block.attributes for block in unreached)
-    function.blocks = everything
+    is_named = not named_blocks(function, reached).isdisjoint(unreached) or any(block.attributes for block in unreached)
     if not is_named:
         for block in unreached:
             for successor in block.successors:

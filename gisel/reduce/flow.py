@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..emit.blocks import set_layout
 from ..generic.opcodes import COPY, G_BR, G_PHI, PHI
 from ..mir.block import Block
 from ..mir.builder import Inserter
@@ -67,9 +68,7 @@ def tidy(function: Function) -> None:
             _absorb(kept[-1], block)
         else:
             kept.append(block)
-    function.blocks = kept
-    for number, block in enumerate(kept):
-        block.number = block.shown_number = number
+    set_layout(function, kept)
     if not any(isinstance(operand, TableRef) for instr in function.instructions() for operand in instr.operands):
         function.jump_tables = []
     function.jump_tables = [[each if each in kept else kept[0] for each in table] for table in function.jump_tables]

@@ -41,7 +41,7 @@ def run(function: Function, context: Context) -> None:
         raise function.error(f"cannot align '{function.name}': it has not been scheduled")
     target, syntax = context.target, syntax_of(context.target)
     bundles: list[_Bundle] = []
-    aligned, departures, landings = {0}, {0}, named_blocks(function)
+    aligned, departures, landings = {0}, {0}, named_blocks(function, function.blocks)
     for block in function.blocks:
         if block in landings:
             aligned.add(len(bundles))

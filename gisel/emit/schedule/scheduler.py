@@ -25,7 +25,6 @@ def run(function: Function, context: Context) -> None:
     # Backward, as the length of a hardware loop counts toward the distance from its setup.
     for block in reversed(function.blocks):
         _schedule_block(block, context)
-    function.properties.add(SCHEDULED)
 
 
 def _schedule_block(block: Block, context: Context) -> None:
